@@ -1,0 +1,1 @@
+"""Sources of posts, and their way into Kafka."""

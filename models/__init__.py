@@ -1,0 +1,1 @@
+"""From texts to verdicts: serving, training and evaluation."""

@@ -1,0 +1,1 @@
+"""The review queue in Redis, and the desk that moderators work at."""

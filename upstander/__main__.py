@@ -1,0 +1,5 @@
+import sys
+
+from upstander.cli import main
+
+sys.exit(main())

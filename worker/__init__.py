@@ -1,0 +1,1 @@
+"""The pipeline step, and the Faust worker that runs it."""
