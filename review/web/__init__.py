@@ -1,0 +1,3 @@
+"""The web console and the HTTP API."""
+
+DEFAULT_PORT = 8000
