@@ -7,6 +7,8 @@ from connectors.post import Post
 
 
 class Sink(Protocol):
+    refused: int  # posts too large to deliver; each is logged
+
     def send(self, posts: Sequence[Post]) -> None:
         """Take posts, blocking while too many are on their way. They are not safe until `flush` returns."""
 

@@ -26,6 +26,13 @@ COMMANDS = {
 }
 
 
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        # A message can quote a post. Standard error is looked up each time, since a progress bar replaces it.
+        message = self.format(record)
+        print("\n".join(map(harmless, message.split("\n") if record.exc_info else [message])), file=sys.stderr)
+
+
 def parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="upstander", description="Finds cyberbullying in a stream of posts and queues it for moderators."
@@ -39,7 +46,7 @@ def parse(argv: list[str]) -> argparse.Namespace:
 
 
 def main() -> int:
-    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    logging.basicConfig(format="%(message)s", level=logging.WARNING, handlers=[_Messages()])
     for package in ("connectors", "models", "review", "worker", "upstander"):
         logging.getLogger(package).setLevel(logging.INFO)
     # Stop as on Ctrl-C, so that cursors are saved and the embedded Redis is let go.

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
+from connectors.batch import Stamper
 from connectors.sink import Sink
 from upstander.errors import UsageError
 
 if TYPE_CHECKING:
     from redis import Redis
 
+    from connectors.topic import Topic
     from models.detector import Detector
 
 log = logging.getLogger(__name__)
@@ -30,32 +32,40 @@ def load_detector(args: argparse.Namespace) -> "Detector":
 
 
 @contextmanager
-def open_sink(args: argparse.Namespace, run: str | None = None) -> Iterator[Sink]:
-    """Kafka if it is set, else the pipeline in this process. Batches add to the totals of `run`, if given."""
-    with (_kafka_sink if args.kafka else _embedded_sink)(args, run) as sink:
+def open_sink(
+    args: argparse.Namespace, stamper: Stamper | None = None, detector: "Detector | None" = None
+) -> Iterator[Sink]:
+    """Kafka if it is set, else the pipeline in this process, with `detector` if the caller has one loaded."""
+    stamper = stamper or Stamper(args.queue)
+    if args.kafka and not detector and (refused := args.flags_given & {"mode", "model"}):
+        raise UsageError(f"With Kafka the worker chooses the model; give --{min(refused)} to `upstander worker`.")
+    opening = (
+        _kafka_sink(args, stamper) if args.kafka else _embedded_sink(args, stamper, detector or load_detector(args))
+    )
+    with opening as sink:
         yield sink
         sink.flush()
 
 
-@contextmanager
-def _kafka_sink(args: argparse.Namespace, run: str | None) -> Iterator[Sink]:
-    from connectors.producer import KafkaSink
+def topic(args: argparse.Namespace) -> "Topic":
     from connectors.topic import Topic
 
-    for name in sorted(args.flags_given & {"mode", "model"}):
-        raise UsageError(f"With Kafka the worker chooses the model; give --{name} to `upstander worker`.")
-    with KafkaSink(Topic(args.kafka, args.topic, args.partitions), args.queue, run) as sink:
-        yield sink
+    return Topic(args.kafka, args.topic, args.partitions)
+
+
+def _kafka_sink(args: argparse.Namespace, stamper: Stamper) -> AbstractContextManager[Sink]:
+    from connectors.producer import KafkaSink
+
+    return KafkaSink(topic(args), stamper)
 
 
 @contextmanager
-def _embedded_sink(args: argparse.Namespace, run: str | None) -> Iterator[Sink]:
+def _embedded_sink(args: argparse.Namespace, stamper: Stamper, detector: "Detector") -> Iterator[Sink]:
     from review.connection import risk_of_loss
     from worker.embedded import EmbeddedSink
     from worker.pipeline import Pipeline
 
-    detector = load_detector(args)
     with open_redis(args) as redis:
         if risk := risk_of_loss(redis):
             log.warning("%s.", risk)
-        yield EmbeddedSink(Pipeline(detector, redis), args.queue, run)
+        yield EmbeddedSink(Pipeline(detector, redis), stamper)

@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
             raise UsageError(f"The text is longer than the limit of {MAX_TEXT_CHARS:,} characters.")
         _score(wiring.load_detector(args), [Post(args.text, "1")], args.json)
         return 0
-    with inputs.open_file(args.file, args) as file:
+    with inputs.open_file(args.file, args, need="text") as file:
         detector = wiring.load_detector(args)
         for posts in file:
             _score(detector, [post for post in posts if post.kind != "delete"], args.json)
