@@ -1,0 +1,47 @@
+PYTHON ?= python3
+KAFKA_PORT ?= 9092
+BIN := .venv/bin
+INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
+
+.PHONY: install demo test lint bench kafka pins
+
+install: .venv/installed
+
+# The demo has a queue of its own, so it never mixes with real work.
+demo: .venv/installed
+	$(BIN)/upstander replay examples/posts.csv --queue demo
+	@echo
+	$(BIN)/upstander queue list --queue demo --count 10
+	@echo
+	@echo "To review these posts in a browser, run: $(BIN)/upstander serve --queue demo"
+
+test: .venv/installed-test
+	$(BIN)/pytest
+
+lint: .venv/installed-test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: .venv/installed-bench
+	$(BIN)/python -m benchmarks
+
+kafka:
+	@KAFKA_PORT=$(KAFKA_PORT) exec deploy/kafka/run.sh
+
+# After a change to the dependencies in pyproject.toml. Needs uv.
+pins:
+	uv pip compile pyproject.toml --extra test --extra bench --universal --python-version 3.11 \
+		--no-header --no-annotate --quiet --output-file constraints.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Upstander needs Python 3.11 or later; set PYTHON.")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) .
+	@touch $@
+
+.venv/installed-%: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.[$*]'
+	@touch $@ .venv/installed
