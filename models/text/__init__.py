@@ -1,0 +1,1 @@
+"""Folding: from a post as written to plain tokens that remember where they came from."""
