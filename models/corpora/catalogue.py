@@ -5,13 +5,14 @@ import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from models.corpora import abuse, emotion, hate, ordinary
+from models.corpora import abuse, emotion, hate, ordinary, written
 from models.corpora.reading import table, unescape
 from models.corpora.row import Corpus, Row
 from models.errors import ModelError
 
 # When two corpora hold the same text the earlier one keeps it, so those with the better labels come first.
-CORPORA = {corpus.name: corpus for module in (abuse, hate, emotion, ordinary) for corpus in module.CORPORA}
+MODULES = (written, abuse, hate, emotion, ordinary)
+CORPORA = {corpus.name: corpus for module in MODULES for corpus in module.CORPORA}
 
 NOT_WORDING = re.compile(r"@\w+|https?:\S+|\b(?:url|http|rt)\b|\b[qa]:")
 PUNCTUATION = re.compile(r"[\s!-/:-@\[-`{-~\u00a0-\u00bf\u2000-\u206f]+")

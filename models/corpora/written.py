@@ -1,0 +1,77 @@
+"""Model-labelled hard cases, expanded from the templates in `cases/`."""
+
+import random
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from models.corpora.reading import lines
+from models.corpora.row import Corpus, Row
+from models.verdict import CATEGORIES, SEVERITIES
+
+CASES = Path(__file__).with_name("cases")
+DRAWS = 80  # for each template; repeats are dropped
+DRAWS_WITH_IDENTITY = 200
+CHOICE = re.compile(r"\(([^()]*)\)")
+SLOT = re.compile(r"\{(\w+)\}")
+
+
+class Identity(NamedTuple):
+    category: str
+    adjective: str
+    plural: str
+
+
+@cache
+def identities() -> list[Identity]:
+    return [Identity(*line.split(", ")) for line in _entries("groups.txt")]
+
+
+def written(_data: Path) -> Iterator[Row]:
+    pairs = (line.split(": ", 1) for line in _entries("words.txt"))
+    words = {slot: [choice.strip() for choice in choices.split(",")] for slot, choices in pairs}
+    labels: list[str] = []
+    for line in _entries("harmless.txt") + _entries("attacks.txt"):
+        if line.startswith("["):
+            labels = line.strip("[]").split()
+        else:
+            yield from _cases(line, labels, words)
+
+
+def _cases(template: str, labels: list[str], words: dict[str, list[str]]) -> Iterator[Row]:
+    chance = random.Random(template)
+    attack = "attack" in labels
+    for _ in range(DRAWS_WITH_IDENTITY if re.search("{id}|{groups}|{blanket}", template) else DRAWS):
+        identity = chance.choice(identities())
+        # Both classes get the same trimmings, so that those tell a model nothing.
+        trimmed = "{opener} " * (chance.random() < 0.25) + template + " {closer}" * (chance.random() < 0.3)
+        text, slots = _expand(trimmed, {**words, "id": [identity.adjective], "groups": [identity.plural]}, chance)
+        row = Row(text, float(attack), urgent="urgent" in labels, group=template)
+        if attack:
+            row.hate = bool(slots & {"id", "groups"}) or None
+            row.severity = next(label for label in labels if label in SEVERITIES)
+            fallback = identity.category if row.hate else "other"
+            row.category = next((label for label in labels if label in CATEGORIES), fallback)
+        yield row
+
+
+def _expand(text: str, words: dict[str, list[str]], chance: random.Random) -> tuple[str, set[str]]:
+    """One wording of a template, and the slots that went into it."""
+    slots: set[str] = set()
+    while CHOICE.search(text):
+        text = CHOICE.sub(lambda match: chance.choice(match[1].split("|")), text)
+    while found := SLOT.findall(text):
+        slots.update(found)
+        text = SLOT.sub(lambda match: chance.choice(words[match[1]]), text)
+    text = re.sub(r"\b([aA]) (?=[aeio]|ugly)", r"\1n ", " ".join(text.split()))
+    text = re.sub(r" (?=[,.?!']( |$|m\b))", "", text)
+    return text[0].upper() + text[1:] if chance.random() < 0.4 else text, slots
+
+
+def _entries(name: str) -> list[str]:
+    return [line for line in lines(CASES / name) if line and not line.startswith("#")]
+
+
+CORPORA = (Corpus("written", "", "written for Upstander; model-labelled", "as this package", written),)
