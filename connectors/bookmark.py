@@ -44,7 +44,7 @@ class Bookmark:
 
 @contextmanager
 def open_bookmark(folder: Path, files: Sequence[str], settings: object) -> Iterator[Bookmark]:
-    """The bookmark of these files, unchanged, under these settings. Pipes have none, nor has a second replay at once."""
+    """The bookmark of these files, unchanged, under these settings. A pipe has none, nor a second run at once."""
     paths = [Path(name).resolve() for name in files]
     if "-" in files or not all(path.is_file() for path in paths):
         yield Bookmark()

@@ -25,6 +25,11 @@ OPEN_RECORDS = 32
 DELIVERY_SECONDS = 120
 
 
+class _Producer(KafkaProducer):
+    def flush(self, timeout: float | None = None) -> None:
+        """Only `close` calls this, and with the broker away it would raise and leave the producer open."""
+
+
 class KafkaSink:
     """For one thread at a time."""
 
@@ -39,7 +44,7 @@ class KafkaSink:
         self._topic.create()
         milliseconds = int(self._delivery_seconds * 1000)
         with self._reporting():
-            self._producer = KafkaProducer(
+            self._producer = _Producer(
                 bootstrap_servers=self._topic.servers,
                 acks="all",
                 delivery_timeout_ms=milliseconds,

@@ -40,11 +40,16 @@ def redis(redis_url):
 
 
 @pytest.fixture(scope="session")
-def kafka(tmp_path_factory):
+def kafka_server(tmp_path_factory):
     if missing := KafkaServer.missing():
         pytest.skip(f"Kafka runs on Java and is fetched by Maven; not on PATH: {', '.join(missing)}")
     with KafkaServer(tmp_path_factory.mktemp("kafka")) as server:
-        yield server.address
+        yield server
+
+
+@pytest.fixture(scope="session")
+def kafka(kafka_server):
+    return kafka_server.address
 
 
 class Upstander:

@@ -3,7 +3,7 @@
 import msgspec
 
 from models.evaluation.confusion import Confusion
-from review.intake import RunTotals
+from review.figures import RunTotals
 from upstander.figures import print_confusion
 
 

@@ -61,11 +61,12 @@ def _kafka_sink(args: argparse.Namespace, stamper: Stamper) -> AbstractContextMa
 
 @contextmanager
 def _embedded_sink(args: argparse.Namespace, stamper: Stamper, detector: "Detector") -> Iterator[Sink]:
+    from review import upkeep
     from review.connection import risk_of_loss
     from worker.embedded import EmbeddedSink
     from worker.pipeline import Pipeline
 
-    with open_redis(args) as redis:
+    with open_redis(args) as redis, upkeep.in_background(redis):
         if risk := risk_of_loss(redis):
             log.warning("%s.", risk)
         yield EmbeddedSink(Pipeline(detector, redis), stamper)

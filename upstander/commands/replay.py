@@ -18,7 +18,8 @@ from upstander.terminal import harmless, print_json
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-    from review.intake import Intake, RunTotals
+    from review.figures import RunTotals
+    from review.intake import Intake
 
 log = logging.getLogger(__name__)
 

@@ -19,6 +19,7 @@ def run(args: argparse.Namespace) -> None:
     if not args.kafka:
         raise UsageError("The worker reads from Kafka; set --kafka HOST:PORT. `replay` and `watch` work without it.")
 
+    from review import upkeep
     from review.connection import risk_of_loss
     from worker import app
     from worker.pipeline import Pipeline
@@ -28,4 +29,5 @@ def run(args: argparse.Namespace) -> None:
         if not args.trust_redis and (risk := risk_of_loss(redis)):
             raise UsageError(f"{risk}, or pass --trust-redis.")
         log.info("Scoring with %s in %s mode.", detector.name, args.mode)
-        app.run(Pipeline(detector, redis), wiring.topic(args), args.group, args.queue)
+        with upkeep.in_background(redis):
+            app.run(Pipeline(detector, redis), wiring.topic(args), args.group, args.queue)
