@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 from math import isnan
 from typing import TYPE_CHECKING, Any
 
@@ -56,6 +57,20 @@ class Verdicts(msgspec.Struct, frozen=True, eq=False):
             name: getattr(self, name)[rows] for name in self.__struct_fields__ if name not in ("stages", "model")
         }
         return Verdicts(**columns, stages={name: stage[rows] for name, stage in self.stages.items()}, model=self.model)
+
+    @staticmethod
+    def join(parts: Sequence[Verdicts]) -> Verdicts:
+        """One model's verdicts on several batches, end to end."""
+        import numpy as np
+
+        first = parts[0]
+        arrays = (name for name in first.__struct_fields__ if isinstance(getattr(first, name), np.ndarray))
+        return msgspec.structs.replace(
+            first,
+            **{name: np.concatenate([getattr(part, name) for part in parts]) for name in arrays},
+            stages={name: np.concatenate([part.stages[name] for part in parts]) for name in first.stages},
+            language=list(chain.from_iterable(part.language for part in parts)),
+        )
 
     def verdict(self, row: int, id: str) -> Verdict:
         flagged = self.flagged.item(row)

@@ -1,0 +1,62 @@
+"""Stores the fast heads in a bundle, and names their outputs for the meta-model."""
+
+from collections.abc import Sequence
+from io import BytesIO
+from zipfile import BadZipFile
+
+import numpy as np
+
+from models.bundle import Bundle
+from models.compiled import Array
+from models.fast.features import PAIR_BITS, PIECE_BITS
+from models.fast.heads import BULLYING, COLUMNS, EMOTION, PAIRED, URGENT, Heads, Reading, Weights
+from models.text.folder import Folder, blocks
+from models.text.repair import LONGEST_WORD, RESERVED
+from models.verdict import EMOTIONS
+
+WORDS, WEIGHTS = "words.txt", "fast.npz"
+_LAYOUT = [
+    ((1 << PIECE_BITS, COLUMNS), np.int8),
+    ((1 << PAIR_BITS, PAIRED), np.int8),
+    ((COLUMNS,), np.float32),
+    ((PAIRED,), np.float32),
+    ((COLUMNS,), np.float32),
+]
+
+
+def head_files(heads: Heads) -> dict[str, bytes]:
+    weights = BytesIO()
+    np.savez_compressed(weights, **heads.weights._asdict())
+    return {WORDS: "\n".join(heads.folder.words).encode(), WEIGHTS: weights.getvalue()}
+
+
+def load_heads(bundle: Bundle) -> Heads:
+    try:
+        words = bundle.read(WORDS).decode().split("\n")
+        weights = Weights(**np.load(BytesIO(bundle.read(WEIGHTS)), allow_pickle=False))
+    except (ValueError, TypeError, BadZipFile) as error:
+        raise bundle.damaged(str(error)) from error
+    # Compiled loops do not check their indexes, so nothing of another shape may reach them.
+    if [(array.shape, array.dtype) for array in weights] != _LAYOUT:
+        raise bundle.damaged(f"{WEIGHTS} has the wrong shapes")
+    if tuple(words[: len(RESERVED)]) != RESERVED or max(map(len, words)) > LONGEST_WORD:
+        raise bundle.damaged(f"{WORDS} is not a word list")
+    return Heads(Folder(words), weights)
+
+
+def read_inputs(heads: Heads, texts: Sequence[str]) -> dict[str, Array]:
+    """`meta_inputs` for any number of texts."""
+    parts = [meta_inputs(heads.read(block)) for block in blocks(texts)]
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def meta_inputs(reading: Reading) -> dict[str, Array]:
+    """The heads' outputs for each post's worst window, so that harmless text around an attack changes none."""
+    feelings = np.exp(reading.worst[EMOTION].clip(-30, 30), order="C")
+    feelings /= sum(feelings)
+    return {
+        "bullying": reading.worst[BULLYING],
+        "urgent": reading.worst[URGENT],
+        "worst word": reading.peak,
+        **dict(zip(EMOTIONS[:-1], feelings, strict=False)),  # neutral is what the others leave
+    }

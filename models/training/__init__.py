@@ -1,0 +1,1 @@
+"""Builds bundles. Nothing here is imported when serving."""

@@ -1,0 +1,1 @@
+"""The flags and wiring of each recipe of `upstander train`. What is slow to import is imported inside `train`."""
