@@ -24,6 +24,11 @@ class Event(msgspec.Struct, gc=False):
     time_us: int
     commit: _Commit | None = None
 
+    @property
+    def languages(self) -> list[str]:
+        """Every language that a readable post declares. A Post keeps the first."""
+        return (self.commit and self.commit.record and self.commit.record.get("langs")) or []
+
 
 class _Reference(msgspec.Struct, gc=False):
     uri: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -153,14 +154,7 @@ def posts_in(payload: dict[str, Any], report: Callable[[str], None]) -> list[Pos
 
     `report` gets the reason for each part that cannot be read, and the rest go through.
     """
-
-    def read(items: list[Any], shape: type[Any]) -> Iterator[Any]:
-        for item in items:
-            try:
-                yield msgspec.convert(item, shape)
-            except msgspec.ValidationError as error:
-                report(f"not in the shape of X's API: {error}")
-
+    read = partial(_read, report=report)
     posts = []
     for response in read([{"data": payload} if "id" in payload else payload], _Response):
         tweets = list(read(response.data if isinstance(response.data, list) else [response.data], _Tweet))
@@ -172,3 +166,17 @@ def posts_in(payload: dict[str, Any], report: Callable[[str], None]) -> list[Pos
             else:
                 posts.append(page.post(tweet))
     return posts
+
+
+def versions_in(response: dict[str, Any]) -> dict[str, str]:
+    """The id of each post's latest version, by that of its first."""
+    tweets = _read(response.get("data") or [], _Tweet, report=lambda reason: None)
+    return {tweet.versions[0]: tweet.versions[-1] for tweet in tweets}
+
+
+def _read(items: list[Any], shape: type[Any], report: Callable[[str], None]) -> Iterator[Any]:
+    for item in items:
+        try:
+            yield msgspec.convert(item, shape)
+        except msgspec.ValidationError as error:
+            report(f"not in the shape of X's API: {error}")
