@@ -100,8 +100,11 @@ def _delivering(
             stack.enter_context(claim(lock, f"Another watcher saves to {args.save}; give --save another name."))
             saved = stack.enter_context(SavedPosts(args.save))
         delivery = Delivery(stack.enter_context(wiring.open_sink(args)), saved, show_status)
-        with suppress(KeyboardInterrupt):  # Ctrl-C and SIGTERM are how a watcher is meant to end
+        try:
             yield delivery, saved
+        except KeyboardInterrupt:
+            show_status(delivery.tally)
+            raise  # past the sink, which would else wait for a broker that may be down
         show_status(delivery.tally)
 
 

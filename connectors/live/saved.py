@@ -38,8 +38,10 @@ class SavedPosts:
     def __enter__(self) -> Self:
         if self.path.exists() and not (self.path.is_file() and self._is_ours()):
             raise ConnectorError(f"{self.path} exists and is not a file of saved posts; give --save another name.")
-        self.path.touch(mode=0o600)
-        self._tidy()  # the last run may have been killed
+        try:
+            self._tidy()  # the last run may have been killed
+        except OSError as error:
+            raise ConnectorError(f"{self.path} cannot be written ({error.strerror}); check --save.") from None
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -83,7 +85,7 @@ class SavedPosts:
                 except (msgspec.DecodeError, UnicodeError, RecursionError):
                     yield line, None
                 else:
-                    yield line, post if post.source else None
+                    yield line, post if post.source in ("x", "bluesky") else None
 
     def _tidy(self) -> None:
         """Drop deleted posts, versions since edited, and repeats. Other lines stay as they are, labels and all."""

@@ -23,6 +23,11 @@ SMALLEST_BUDGET = SMALLEST_PAGE * DEAREST_RESULT
 DAY = 86_400
 
 
+def midnight_after(seconds: float) -> float:
+    """When the budget is renewed."""
+    return (seconds // DAY + 1) * DAY
+
+
 class Budget:
     """Counts in posts. Safe to share between threads."""
 
@@ -48,10 +53,6 @@ class Budget:
     @property
     def exhausted(self) -> bool:
         return self.left < SMALLEST_BUDGET
-
-    @property
-    def renews_at(self) -> float:
-        return (time.time() // DAY + 1) * DAY
 
     def unpaid(self, post_ids: list[str]) -> list[str]:
         """The posts that would be charged for if they were read now."""

@@ -9,7 +9,7 @@ from connectors.live.state import StateFile
 from connectors.live.waits import Setback, Timer
 from connectors.x import conventions
 from connectors.x.api import LARGEST_PAGE, Api
-from connectors.x.budget import DAY, DEAREST_RESULT
+from connectors.x.budget import DAY, DEAREST_RESULT, midnight_after
 from connectors.x.failures import gone_posts
 from connectors.x.ids import time_of
 from connectors.x.parse import posts_in, versions_in
@@ -26,7 +26,10 @@ Schedule = dict[str, float]  # when each is next due
 
 
 class Recheck:
-    """Spends only from the first half of a day's budget, so that new posts always have the second."""
+    """Spends only from the first half of a day's budget, so that new posts always have the second.
+
+    Every post falls due at midnight at the latest, before a busy search can spend that half.
+    """
 
     def __init__(self, api: Api, delivery: Delivery, file: StateFile[Schedule], stored: StoredPosts) -> None:
         self._api, self._delivery, self._file, self._stored = api, delivery, file, stored
@@ -34,7 +37,8 @@ class Recheck:
         self._held: dict[str, str] = {}
         self._due: list[str] = []
         self._scan, self._retry = Timer(), Timer()
-        self._stuck_until = self._warned_until = 0.0
+        self._midnight = 0.0
+        self._out_of_budget = self._warned_today = False
 
     @property
     def waiting(self) -> bool:
@@ -46,9 +50,9 @@ class Recheck:
         if not self._retry.due:
             return False
         try:
-            if self._scan.due:
+            if self._scan.due or time.time() >= self._midnight:
                 self._find_due()
-            if busy := bool(self._due) and time.time() >= self._stuck_until:
+            if busy := bool(self._due) and not self._out_of_budget:
                 self._check_page()
         except Setback as setback:
             self._retry.failed(setback)
@@ -58,10 +62,13 @@ class Recheck:
 
     def _find_due(self) -> None:
         self._held = {first: held for first, held in self._stored() if first.isdecimal() and len(first) <= 19}
-        self._schedule = {id: self._schedule.get(id) or time_of(int(id)) + FIRST_CHECK_SECONDS for id in self._held}
+        self._schedule = {
+            id: self._schedule.get(id) or _next_check(time_of(int(id)), FIRST_CHECK_SECONDS) for id in self._held
+        }
         now = time.time()
         self._due = sorted((id for id, due in self._schedule.items() if due <= now), key=self._schedule.__getitem__)
-        self._stuck_until = 0
+        self._warned_today &= now < self._midnight
+        self._midnight, self._out_of_budget = midnight_after(now), False
         self._scan.set(SCAN_SECONDS)
 
     def _check_page(self) -> None:
@@ -79,7 +86,7 @@ class Recheck:
         unread = set(edited) - self._read_edits({id: latest[id] for id in edited})
         # A post that X did not answer for stays due, and comes up again at the next scan.
         for id in ({*gone, *latest} - unread) & self._held.keys():
-            self._schedule[id] = time.time() + RECHECK_SECONDS
+            self._schedule[id] = _next_check(time.time(), RECHECK_SECONDS)
         self._file.save(self._schedule)
         asked = set(ids)
         self._due = [id for id in self._due if id not in asked]
@@ -94,8 +101,12 @@ class Recheck:
         return {edit.edit_of for edit in edits if edit.edit_of}
 
     def _wait_for_budget(self) -> None:
-        self._stuck_until = self._api.budget.renews_at
+        self._out_of_budget = True
         late = sum(self._schedule[id] < time.time() - RECHECK_SECONDS for id in self._due)
-        if late and self._warned_until < self._stuck_until:
-            self._warned_until = self._stuck_until
+        if late and not self._warned_today:
+            self._warned_today = True
             log.warning("%d stored posts are overdue for a check for deletions; raise --budget to reach them.", late)
+
+
+def _next_check(start: float, seconds: float) -> float:
+    return min(start + seconds, midnight_after(start))

@@ -1,7 +1,6 @@
 """Holds the filtered stream. The crawls' cursors follow it, and search covers whatever it may have missed."""
 
 import logging
-import time
 from collections import deque
 from collections.abc import Sequence
 from typing import Any
@@ -13,7 +12,6 @@ from connectors.live import waits
 from connectors.live.delivery import Delivery
 from connectors.live.waits import NETWORK, Setback, Timer
 from connectors.x.api import FULL_POSTS, Api, Response, Session
-from connectors.x.budget import DAY
 from connectors.x.failures import problem_in
 from connectors.x.ids import id_at
 from connectors.x.parse import posts_in
@@ -24,6 +22,7 @@ log = logging.getLogger(__name__)
 
 SETTLE_SECONDS = 60  # a new rule takes a while to apply, and a post to show up in search
 DISORDER_SECONDS = 60  # the stream is only roughly in order
+TRUST_SECONDS = 900  # then search looks again, in case someone has deleted a rule
 MOST_WAITING = 10_000
 
 
@@ -88,19 +87,19 @@ class Stream:
         self._crawls = {crawl.query: crawl for crawl in crawls}
         self._queries: dict[str, str] = {}  # by rule id
         self._connection: _Connection | None = None
-        self._covered: set[str] = set()
+        self._covered: dict[str, Timer] = {}  # the queries for which search has caught up with this connection
         self._retry = Timer()
 
     def covers(self, crawl: Crawl) -> bool:
-        """Whether search has caught up with this connection, and need not poll while it lasts."""
-        return crawl.query in self._covered
+        """Whether search can leave this query to the stream for now."""
+        return crawl.query in self._covered and not self._covered[crawl.query].due
 
     def poll(self, crawl: Crawl) -> bool:
         since = self._connection.whole_since if self._connection else None
         settled = since is not None and waits.clock() - since >= SETTLE_SECONDS
         polled = crawl.poll()
         if polled and settled:
-            self._covered.add(crawl.query)
+            self._covered.setdefault(crawl.query, Timer()).set(TRUST_SECONDS)
         return polled
 
     def tend(self) -> None:
@@ -141,7 +140,5 @@ class Stream:
                     posts.append(post)
                     newest |= dict.fromkeys(queries, post.time or 0)
         self._delivery.deliver(posts)
-        for query in self._covered:
-            # By the hour when there are no posts, which keeps a quiet query's cursor fresh with few writes.
-            yesterday = time.time() // 3600 * 3600 - DAY
-            self._crawls[query].advance(id_at(max(newest.get(query, 0) - DISORDER_SECONDS, yesterday)))
+        for query in newest.keys() & self._covered:
+            self._crawls[query].advance(id_at(newest[query] - DISORDER_SECONDS))

@@ -1,6 +1,7 @@
 """The X watcher: one loop that gives the stream, the look-ups and the searches a step each in turn."""
 
 import logging
+import time
 from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
@@ -13,6 +14,7 @@ from connectors.live.delivery import Delivery
 from connectors.live.state import StateFile, claim, fingerprint
 from connectors.live.waits import Setback, Timer, moment
 from connectors.x.api import Api
+from connectors.x.budget import midnight_after
 from connectors.x.recheck import Recheck, Schedule, StoredPosts
 from connectors.x.rules import Rules
 from connectors.x.search import Crawl, cursor_file
@@ -101,8 +103,8 @@ def _run(
         if any(recheck.step() for recheck in rechecks):
             continue  # look-ups go first, while their half of the budget is still there
         exhausted = api.budget.exhausted
-        if exhausted and announced < api.budget.renews_at:
-            announced = api.budget.renews_at
+        if exhausted and announced <= time.time():
+            announced = midnight_after(time.time())
             log.warning(
                 "Today's budget is used up; reading goes on at %s, or sooner with a higher --budget.", moment(announced)
             )

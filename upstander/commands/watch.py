@@ -4,6 +4,7 @@ import argparse
 import os
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +47,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from upstander import watching
 
-    (watching.watch_x if args.source == "x" else watching.watch_bluesky)(args)
+    with suppress(KeyboardInterrupt):  # Ctrl-C and SIGTERM are how a watcher is meant to end
+        (watching.watch_x if args.source == "x" else watching.watch_bluesky)(args)
 
 
 def _add_filters(parser: argparse.ArgumentParser, account: str) -> None:

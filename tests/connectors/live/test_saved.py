@@ -54,9 +54,10 @@ def test_only_its_owner_can_read_a_new_file(path):
         assert path.stat().st_mode & 0o777 == 0o600
 
 
-def test_some_other_file_or_a_folder_is_refused_and_left_alone(path):
-    path.write_text("id,text")
+@pytest.mark.parametrize("content", ["id,text", '{"id": "1", "text": "from twarc", "source": "Web App"}'])
+def test_some_other_file_or_a_folder_is_refused_and_left_alone(path, content):
+    path.write_text(content)
     for taken in (path, path.parent):
         with pytest.raises(ConnectorError, match="not a file of saved posts"), SavedPosts(taken):
             pass
-    assert path.read_text() == "id,text"
+    assert path.read_text() == content

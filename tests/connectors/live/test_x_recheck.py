@@ -42,13 +42,13 @@ def test_only_an_error_that_says_a_post_is_gone_deletes_it(x, watch_x, inbox):
     assert inbox.ids("delete") == [suspended]
 
 
-def test_a_post_is_checked_once_it_cannot_be_edited_and_then_twice_a_day(x, watch_x, travel):
+def test_a_post_is_checked_once_it_cannot_be_edited_then_after_midnight_and_noon(x, watch_x, travel):
     stored, checks = held([x.publish("stored")]), []
-    for hours in (0, 2, 1, 12):
+    for hours in (0, 2, 1, 9.5, 11, 2):
         travel(days=hours / 24)
         watch_x(stored=stored)
         checks.append(len(x.asked(LOOKUP)))
-    assert checks == [0, 1, 1, 2]
+    assert checks == [0, 1, 1, 2, 2, 3]
 
 
 def test_look_ups_leave_half_the_budget_and_take_the_longest_unchecked_first(x, watch_x, inbox, travel, caplog):
@@ -74,6 +74,21 @@ def test_a_post_paid_for_today_is_checked_even_with_the_budget_used_up(x, watch_
     watch_x(budget=100, stored=held(read))
     assert inbox.ids("delete") == read[:1]
     assert x.bill <= 100
+
+
+def test_at_midnight_look_ups_go_before_a_search_that_would_use_up_the_budget(x, watch_x, inbox, travel, caplog):
+    stored = []
+    for _ in range(200):
+        x.publish("topic")
+
+    def script():
+        yield lambda: "used up" in caplog.text
+        stored.append(("456", "456"))
+        travel(days=1)
+        yield lambda: caplog.text.count("used up") == 2
+
+    watch_x(script(), budget=200, stored=lambda: stored)
+    assert inbox.ids("delete") == ["456"]
 
 
 def test_a_failing_store_or_look_up_is_tried_again(x, watch_x, inbox):

@@ -84,6 +84,16 @@ def test_search_goes_on_while_the_stream_is_refused(x, watch_x, inbox):
     assert watch_x(script(), stream=True).posts == 1
 
 
+def test_posts_still_arrive_if_someone_deletes_the_rules(x, watch_x, inbox):
+    def script():
+        yield settled(x)
+        x.rules.clear()
+        offered = [x.publish("topic")]
+        yield lambda: inbox.has(offered)
+
+    assert watch_x(script(), stream=True).posts == 1
+
+
 def test_a_fatal_refusal_of_the_stream_stops_the_watcher_and_removes_its_rules(x, watch_x):
     x.faults[STREAM] = [faults.USAGE_CAP]
     with pytest.raises(ConnectorError, match="usage cap"):
