@@ -1,12 +1,15 @@
 """What the desk takes and returns. Times are Unix seconds."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
 Action = Literal["uphold", "dismiss", "escalate"]
 State = Literal["pending", "claimed", "escalated", "upheld", "dismissed", "removed"]
 Removal = Literal["deleted", "erased", "expired"]
+
+LISTED_STATES = (*get_args(State), "decided")
+LEASE_SECONDS = 600.0
 
 
 class Decision(Struct, frozen=True):
@@ -83,7 +86,11 @@ class AuditEntry(Struct, frozen=True):
 
 
 class Filter(Struct, frozen=True, kw_only=True):
-    """Which posts to list. Pending ones come in the order of `pull`, escalated ones oldest first, others newest first."""
+    """Which posts to list.
+
+    Pending ones come in the order of `pull`, escalated ones oldest first, and decided ones newest first. Those of one
+    author, target or case come in the order in which they were written.
+    """
 
     state: State | Literal["decided"] = "pending"  # "decided" is upheld or dismissed
     category: str | None = None
@@ -91,7 +98,7 @@ class Filter(Struct, frozen=True, kw_only=True):
     severity: str | None = None
     min_score: float = 0.0
     author: str | None = None
-    target: str | None = None
+    target: str | None = None  # the first account that a post answers or mentions
     moderator: str | None = None  # who holds or decided it
     search: str | None = None  # part of the text or id, in any case
     case: int | None = None

@@ -1,0 +1,18 @@
+-- Invariant: no text outlives the retention period, and a post that expires undecided is audited and counted.
+-- Takes a bounded bite; the caller goes on while `more` is true.
+
+local BITE = 200
+local days = tonumber(call('HGET', key.settings, 'retention_days')) or request.default_days
+local cutoff, more = now - days * DAY, false
+
+local function older(set)
+  local ids = call('ZRANGE', set, '-inf', cutoff, 'BYSCORE', 'LIMIT', 0, BITE)
+  more = more or #ids == BITE
+  return ids
+end
+
+for _, set in ipairs({key.open, key.closed}) do
+  for _, id in ipairs(older(set)) do forget(load(id), 'expired') end
+end
+drop_letters(older(key.letter_times))
+return {more = more, undecided = counts.expired or 0}

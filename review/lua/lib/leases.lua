@@ -1,0 +1,33 @@
+-- Invariant: a post has at most one holder, and none once its lease has ended by Redis's clock.
+
+local function lease(item, moderator, seconds)
+  refile(item, function()
+    set_state(item, 'claimed')
+    item.holder, item.lease = moderator, now + seconds
+  end)
+end
+
+local function release(item)
+  refile(item, function() set_state(item, 'pending') end)
+end
+
+local function load_current(id)
+  local item = load(id)
+  if item and item.lease and item.lease <= now then release(item) end
+  return item
+end
+
+local function release_expired()
+  for _, id in ipairs(call('ZRANGE', key.leases, '-inf', now, 'BYSCORE', 'LIMIT', 0, 2000)) do
+    load_current(id)
+  end
+end
+
+-- Why a moderator may not act on an item, if so. review/refusals.py puts it into words.
+local function refusal(item, moderator, must_hold)
+  if not item then return {reason = 'unknown'} end
+  if item.state == 'removed' then return {reason = item.removed} end
+  if item.decision then return {reason = item.state, by = item.decision.moderator} end
+  if item.holder and item.holder ~= moderator then return {reason = 'held', by = item.holder} end
+  if must_hold and not item.holder then return {reason = 'lost'} end
+end

@@ -1,0 +1,3 @@
+-- Reads the settings, as names and JSON values in turn.
+
+return call('HGETALL', key.settings)

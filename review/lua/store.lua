@@ -1,0 +1,45 @@
+-- Invariant: a batch is stored whole and counted once.
+-- The request sums several batches. If some are known, nothing is written, and their ids are returned.
+
+local REMEMBERED = 250000  -- batch ids in each of the two sets. By number, not time: a worker can be down for days.
+
+local function in_slices(command, set, each)
+  for first = 1, #request.batches, 1000 do
+    each(call(command, set, unpack(request.batches, first, math.min(first + 999, #request.batches))), first)
+  end
+end
+
+local known = {}
+for _, set in ipairs({key.batches, key.older_batches}) do
+  in_slices('SMISMEMBER', set, function(found, first)
+    for n, member in ipairs(found) do
+      if member == 1 then known[#known + 1] = request.batches[first + n - 1] end
+    end
+  end)
+end
+if #known > 0 then return known end
+
+-- A full Redis refuses a script only at its first write, so that must be one that takes memory.
+in_slices('SADD', key.batches, function() end)
+create_queue()
+if call('SCARD', key.batches) >= REMEMBERED then
+  call('UNLINK', key.older_batches)
+  call('RENAME', key.batches, key.older_batches)
+end
+
+for _, id in ipairs(request.deletions) do delete(id) end
+for _, event in ipairs(request.flagged) do admit(event) end
+for _, event in ipairs(request.harmless_edits) do soften(event) end
+for _, letter in ipairs(request.letters) do add_letter(letter) end
+drop_letters(call('ZRANGE', key.letter_times, 0, -request.letters_kept - 1))
+
+for name, amount in pairs(request.counts) do add(counts, name, amount) end
+for name, amount in pairs(request.flow) do add(flow, name, amount) end
+add_to_hash(key.scores .. step_of(DAY), request.scores, SERIES[DAY])
+for name, posts in pairs(targets) do call('ZINCRBY', key.targets .. step_of(DAY), posts, name) end
+call('EXPIRE', key.targets .. step_of(DAY), SERIES[DAY])
+if request.run then
+  request.totals.queued = queued
+  add_to_hash(key.run .. request.run, request.totals, 30 * DAY)
+end
+return known
