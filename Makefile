@@ -31,7 +31,7 @@ kafka:
 
 # After a change to the dependencies in pyproject.toml. Needs uv.
 pins:
-	uv pip compile pyproject.toml --extra test --extra bench --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
 		--no-header --no-annotate --quiet --output-file constraints.txt
 
 $(BIN)/pip:

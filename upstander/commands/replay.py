@@ -18,6 +18,7 @@ from upstander.terminal import harmless, print_json
 if TYPE_CHECKING:
     from rich.progress import Progress
 
+    from connectors.files.reader import PostFile
     from review.figures import RunTotals
     from review.intake import Intake
 
@@ -70,7 +71,7 @@ def _starting_place(args: argparse.Namespace, bookmark: Bookmark, intake: "Intak
     return place
 
 
-def _read(files: Sequence["inputs.File"], progress: "Progress") -> Iterator[Sequence[Post]]:
+def _read(files: Sequence["PostFile"], progress: "Progress") -> Iterator[Sequence[Post]]:
     for file in files:
         task, count = progress.add_task(harmless(file.name), total=file.size, posts=0), 0
         for posts in file:
