@@ -9,11 +9,12 @@ from typing import Any, Literal
 import msgspec
 from redis import Redis
 
-from review.errors import ReviewError
+from review.errors import Conflict, NotFound, ReviewError
 from review.web import DEFAULT_PORT
 
 Role = Literal["moderator", "admin"]
 Kind = Literal["token", "link", "session"]
+Theme = Literal["system", "light", "dark"]
 
 NAME = r"[A-Za-z0-9][A-Za-z0-9_.@-]{0,63}"
 FIRST_ADMIN = "admin"
@@ -28,18 +29,29 @@ _VERSION = _PREFIX + "version"
 _CONSOLE_URL = _PREFIX + "console-url"
 _USERS = _PREFIX + "users"
 _LOGINS = _PREFIX + "logins"
+_PREFERENCES = _PREFIX + "preferences"
+
+
+class Preferences(msgspec.Struct, frozen=True):
+    without: tuple[str, ...] = ()  # categories that this user is neither given nor shown
+    blur: bool = True
+    shortcuts: bool = True
+    theme: Theme = "system"
 
 
 class User(msgspec.Struct, frozen=True):
     name: str
     role: Role
+    preferences: Preferences
 
     @property
     def is_admin(self) -> bool:
         return self.role == "admin"
 
 
-class ListedUser(User, frozen=True):
+class ListedUser(msgspec.Struct, frozen=True):
+    name: str
+    role: Role
     created: float
     last_login: float | None
 
@@ -82,7 +94,7 @@ class Accounts:
         token = _new_secret("token")
         account = _Account(role, time.time(), _key("token", token))
         if not self._redis.hsetnx(_USERS, name, msgspec.json.encode(account)):
-            raise ReviewError(f"There is already a user named {name}; choose another name, or give them a new token.")
+            raise Conflict(f"There is already a user named {name}; choose another name, or give them a new token.")
         self._redis.set(account.token_key, msgspec.json.encode(_Grant(name, account.token_key)))
         return token
 
@@ -97,7 +109,13 @@ class Accounts:
 
     def revoke(self, name: str) -> None:
         """End the user's token, links and sessions. Their decisions stay in the audit log."""
-        self._redis.pipeline().delete(self._existing(name).token_key).hdel(_USERS, name).hdel(_LOGINS, name).execute()
+        transaction = self._redis.pipeline().delete(self._existing(name).token_key)
+        for key in (_USERS, _LOGINS, _PREFERENCES):
+            transaction.hdel(key, name)
+        transaction.execute()
+
+    def set_preferences(self, name: str, preferences: Preferences) -> None:
+        self._redis.hset(_PREFERENCES, name, msgspec.json.encode(preferences))
 
     def replace_token(self, name: str) -> str:
         """Return a new token. The old one may have leaked, so the user's links and sessions end with it."""
@@ -163,7 +181,10 @@ class Accounts:
             return None
         grant = msgspec.json.decode(stored, type=_Grant)
         account = self._account(grant.name)
-        return User(grant.name, account.role) if account and account.token_key == grant.token_key else None
+        if account is None or account.token_key != grant.token_key:
+            return None
+        preferences = self._redis.hget(_PREFERENCES, grant.name) or b"{}"
+        return User(grant.name, account.role, msgspec.json.decode(preferences, type=Preferences))
 
     def _account(self, name: str) -> _Account | None:
         stored = self._redis.hget(_USERS, name)
@@ -172,4 +193,4 @@ class Accounts:
     def _existing(self, name: str) -> _Account:
         if account := re.fullmatch(NAME, name) and self._account(name):
             return account
-        raise ReviewError(f"There is no user named {name[:80]!r}; `upstander users list` shows who there is.")
+        raise NotFound(f"There is no user named {name[:80]!r}; `upstander users list` shows who there is.")

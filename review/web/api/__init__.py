@@ -1,0 +1,1 @@
+"""The HTTP API: everything that the console does, and scoring and ingesting."""
