@@ -132,7 +132,7 @@ class Jetstream:
             return post  # a deletion has nothing to filter by
         if size > LARGEST_EVENT:
             raise ValueError(f"{post.id} is over {LARGEST_EVENT:,} bytes")
-        self.posts_read += 1
+        self.posts_read += event.time_us > self._cursor_us  # not the few seconds that are read again
         if post.text and self._wanted.wants(post, event.languages):
             self._passed.add(post.id)
             return post

@@ -4,20 +4,21 @@ import pytest
 
 from connectors.errors import ConnectorError
 from connectors.x.budget import Budget
+from connectors.x.ids import time_of
 from tests.connectors.live import x_faults as faults
 from tests.connectors.live.x_server import RULES, SEARCH, STREAM
 from tests.servers import wait_until
 
 
-def settled(x):
-    """True once the stream is open and search has stopped polling, so that a new post can come only by stream."""
+def settled(x, or_after=float("inf")):
+    """True once the stream is open and search has stopped polling, or after so many requests."""
     seen, since = None, 0
 
     def condition():
         nonlocal seen, since
         if not x.stream or seen != len(x.requests):
             seen, since = len(x.requests), time.monotonic()
-        return time.monotonic() - since > 0.2
+        return time.monotonic() - since > 0.2 or seen >= or_after
 
     return condition
 
@@ -55,6 +56,64 @@ def test_posts_missed_when_the_stream_ends_are_found_by_search(x, watch_x, inbox
     watch_x(script(), stream=True)
     assert inbox.ids() == offered
     assert "waiting 0.25 s, until" in caplog.text
+
+
+def test_a_post_after_a_reconnect_does_not_move_the_cursor_past_the_gap(x, watch_x, inbox, travel):
+    offered = []
+
+    def script():
+        yield settled(x)
+        x.faults[SEARCH] = [faults.CUT] * 10_000
+        with x.lock:
+            old_stream = x.stream
+            old_stream.put(faults.CUT)
+            offered.append(x.publish("topic missed"))
+        travel(days=0.01)
+        yield lambda: x.stream not in (None, old_stream)
+        offered.append(x.publish("topic streamed"))
+        yield lambda: inbox.has(offered[1:])
+
+    watch_x(script(), stream=True)
+    x.faults[SEARCH] = []
+    watch_x()
+    assert inbox.has(offered)
+
+
+def test_a_post_missed_while_a_new_rule_takes_effect_is_found(x, watch_x, inbox, travel, monkeypatch):
+    monkeypatch.setattr("connectors.x.stream.SETTLE_SECONDS", float("inf"))
+    offered = []
+
+    def script():
+        yield lambda: x.stream
+        yield settled(x, or_after=len(x.requests) + 2)
+        x.faults[SEARCH] = [faults.CUT] * 10_000
+        rules, x.rules = x.rules, []
+        offered.append(x.publish("topic missed"))
+        x.rules = rules
+        travel(days=0.01)
+        offered.append(x.publish("topic streamed"))
+        yield lambda: inbox.has(offered[1:])
+
+    watch_x(script(), stream=True)
+    x.faults[SEARCH] = []
+    watch_x()
+    assert inbox.has(offered)
+
+
+def test_a_post_that_a_newer_one_overtook_on_the_stream_is_found(x, watch_x, inbox):
+    newer = []
+
+    def script():
+        yield settled(x)
+        x.faults[SEARCH] = [faults.CUT] * 10_000
+        newer.append(x.publish("topic"))
+        yield lambda: inbox.has(newer)
+
+    watch_x(script(), stream=True)
+    x.faults[SEARCH] = []
+    older = x.publish("topic", age=time.time() - time_of(int(newer[0])) + 30)
+    watch_x()
+    assert inbox.has([older])
 
 
 @pytest.mark.parametrize(
