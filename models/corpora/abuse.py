@@ -60,7 +60,7 @@ def jigsaw(path: Path) -> Iterator[Row]:
         row = Row(post["comment_text"].strip('" \n'), hate="identity_hate" in marks, urgent="threat" in marks)
         if marks & {"insult", "threat", "identity_hate"}:
             row.attack = 1.0
-            row.severity = "high" if marks & {"threat", "severe_toxic"} else None
+            row.severity = "high" if marks & {"threat", "severe_toxic"} else "middle" if "obscene" in marks else "low"
             row.category = None if row.hate else "other"
         elif marks & {"toxic", "obscene"}:  # rude, but perhaps at nobody
             row.attack, row.weight, row.doubtful = 0.5, 0.3, True
