@@ -147,6 +147,7 @@ class Desk:
 
     def audit(self, *, limit: int = 50, cursor: str | None = None, moderator: str | None = None) -> AuditPage:
         """The audit log, newest first."""
+        self._scripts.check_layout()
         return audit.page(self._scripts, limit, cursor, moderator)
 
     def history(self, id: str) -> list[AuditEntry]:
@@ -218,6 +219,7 @@ class Desk:
         raise Refusal("unknown").error(id)
 
     def _slice(self, key: str, limit: int, offset: int, newest_first: bool = False) -> list[str]:
+        self._scripts.check_layout()
         last = offset + check_count(limit, offset) - 1
         return [member.decode() for member in self._redis.zrange(key, offset, last, desc=newest_first)]
 

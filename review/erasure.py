@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from review.compaction import compact
 from review.errors import ReviewError
 from review.events import read_content
 from review.layout import account, fingerprint
@@ -16,6 +17,7 @@ from review.scripts import Scripts
 def erase_author(scripts: Scripts, author: str, moderator: str) -> Erasure:
     if not (name := account(author)):
         raise ReviewError("The author's name is empty; give their handle or id.")
+    scripts.check_layout()
     posts, quotes = set(_tracked_posts(scripts, name)), {}
     for id, stored in scripts.redis.hscan_iter(scripts.keys.contents, count=1000):
         content = read_content(stored)
@@ -30,6 +32,7 @@ def erase_author(scripts: Scripts, author: str, moderator: str) -> Erasure:
     erasure = Erasure(len(ids), len(rewrites), len(letters))
     note = f"posts: {erasure.posts}, quotes: {erasure.quotes}, dead letters: {erasure.dead_letters}"
     scripts.run("erase", letters=letters, moderator=moderator, note=note)
+    compact(scripts.redis)
     return erasure
 
 

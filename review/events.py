@@ -93,7 +93,7 @@ def flagged(post: Post, verdict: Verdict, labelled: bool) -> Flagged:
         evidence=tuple(verdict.evidence),
         emotion=verdict.emotion,
         stages=verdict.stages,
-        language=verdict.language,
+        language=_encodable(verdict.language),
         language_supported=verdict.language_supported,
         model=verdict.model,
         source=post.source,

@@ -91,4 +91,4 @@ def account(name: str) -> str:
 
 def fingerprint(text: str) -> str:
     """Stands for a text or an account where the thing itself must not be kept."""
-    return blake2b(text.encode(), digest_size=8).hexdigest()
+    return blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()

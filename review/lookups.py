@@ -15,6 +15,7 @@ class Lookups:
     def stored(self) -> Iterator[tuple[str, str]]:
         """Each post from X's API that still has its text: its first id, and the id of the version that is stored."""
         redis, keys = self._scripts.redis, self._scripts.keys
+        self._scripts.check_layout()
         cursor = None
         while cursor != 0:
             cursor, ids = redis.sscan(keys.lookups, cursor or 0, count=500)

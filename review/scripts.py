@@ -28,6 +28,10 @@ class Scripts:
         self.queue = queue
         self.keys = layout.Keys(queue)
 
+    def check_layout(self) -> None:
+        """For reads that use no script. Every script checks the layout first."""
+        self.run("show")
+
     def run(self, script: str, returns: Any = Any, /, **request: object) -> Any:
         source, digest = _source(script)
         try:

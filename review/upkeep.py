@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from redis import Redis, RedisError
 
 from review import webhooks
+from review.compaction import compact
 from review.errors import ReviewError
 from review.layout import QUEUES
 from review.records import Settings
@@ -38,6 +39,8 @@ def _expire(scripts: Scripts, go_on: Callable[[], bool]) -> None:
     while more and go_on():
         reply = scripts.run("expire", default_days=Settings().retention_days)
         undecided, more = undecided + reply["undecided"], reply["more"]
+        if reply["stale_text"] and compact(scripts.redis, go_on):
+            scripts.redis.hincrby(scripts.keys.counts, "stale_text", -reply["stale_text"])
     if undecided:
         log.warning(
             "Queue %s: posts that passed the retention period undecided: %d. The audit log names them.",

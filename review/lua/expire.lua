@@ -15,4 +15,10 @@ for _, set in ipairs({key.open, key.closed}) do
   for _, id in ipairs(older(set)) do forget(load(id), 'expired') end
 end
 drop_letters(older(key.letter_times))
-return {more = more, undecided = counts.expired or 0}
+
+-- Removed text is also due to leave Redis's file. One caller an hour is told to see to that.
+local stored = call('HMGET', key.counts, 'stale_text', 'compacted')
+local stale = (tonumber(stored[1]) or 0) + (counts.stale_text or 0)
+local compact = not more and stale > 0 and (tonumber(stored[2]) or 0) < now - HOUR
+if compact then call('HSET', key.counts, 'compacted', now) end
+return {more = more, undecided = counts.expired or 0, stale_text = compact and stale or 0}

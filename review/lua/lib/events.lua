@@ -48,6 +48,7 @@ end
 -- A decision or a lease covers the text that the moderator saw, so other words go back to the queue.
 local function reopen(item)
   item.earlier_digests = append(item.earlier_digests, item.digest, MOST_VERSIONS)
+  add(counts, 'stale_text', 1)
   if item.state == 'escalated' then return end
   if not is_open(item) then
     item.arrived = tick()
@@ -64,7 +65,9 @@ local function revise(item, event)
   if new.sample or item.removed == 'deleted' then return false end
   local newer = supersedes(new, item)
   local reworded = newer and new.version > 0 and new.digest ~= item.digest
+  -- The original may come after its edit or repost, and it is the one that says when and at whom.
   local earlier = new.time and new.time < item.time and not item.sample
+  local untracked = item.sample or item.forgotten
   if not reworded and (item.removed or not (newer or earlier)) then return false end
   refile(item, function()
     if reworded then reopen(item) end
@@ -76,14 +79,10 @@ local function revise(item, event)
       add(counts, 'sampled', -1)
       count_new(item, event)
     end
-    -- The original may come after its edit or repost. It is the one that says when, and at whom.
-    local case = item.case
-    local target_name = event.target_name
-    if new.target and (earlier or not item.target) or new.target == item.target then
+    if earlier or untracked then
       untrack(item)
-      item.author, item.target, item.time = item.author or new.author, new.target, earlier and new.time or item.time
-      track(item, target_name)
-      if case and not item.case and call('HGET', key.case .. case, 'target') == target_name then join_case(item, case) end
+      item.author, item.target, item.time = new.author, new.target, new.time or item.arrived
+      track(item, event.target_name)
     end
   end)
   return newer

@@ -30,7 +30,7 @@ local function remove_text(item, why, moderator)
     if why == 'expired' then add(counts, 'expired', 1) end
   end
   if undecided or why ~= 'expired' then audit({action = why, moderator = moderator}, item) end
-  call('HDEL', key.contents, item.id)
+  add(counts, 'stale_text', call('HDEL', key.contents, item.id))
   call('SREM', key.lookups, item.id)
   call('UNLINK', key.reposts .. item.id)
   for _, alias in ipairs(item.aliases or {}) do call('HDEL', key.aliases, alias) end
@@ -53,6 +53,7 @@ local function blank_letter(id)
   local letter = cmsgpack.unpack(packed)
   for _, post in ipairs(letter.about or {}) do call('SREM', key.letters_about .. post, id) end
   letter.payload, letter.about = nil, nil
+  add(counts, 'stale_text', 1)
   call('HSET', key.letters, id, cmsgpack.pack(letter))
 end
 

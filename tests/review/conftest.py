@@ -1,0 +1,8 @@
+import pytest
+
+from review.desk import Desk
+
+
+@pytest.fixture
+def desk(redis):
+    return Desk(redis)
