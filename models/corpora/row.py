@@ -15,7 +15,7 @@ class Row(msgspec.Struct, omit_defaults=True, gc=False):
     weight: float = 1.0  # how far `attack` can be trusted
     doubtful: bool = False  # the corpus asked another question, so a teacher may overrule `attack`
     hate: bool | None = None  # attacks people for their identity
-    urgent: float | None = None  # 1 for a threat of violence or an urging to suicide
+    urgent: bool | float | None = None  # a threat of violence or an urging to suicide; a teacher gives its chance
     category: str | None = None
     severity: str | None = None
     emotion: str | None = None
