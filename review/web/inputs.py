@@ -19,7 +19,7 @@ Id = Annotated[str, Field(min_length=1, description="A queue item's `id`.")]
 Words = Annotated[str, Field(max_length=500)]
 Limit = Annotated[int, Field(ge=1, le=500)]
 Offset = Annotated[int, Field(ge=0, le=10**9)]
-Threshold = Annotated[float, Field(gt=0, lt=1)]
+Threshold = Annotated[float, Field(gt=0, le=1)]
 
 
 class Input(BaseModel):

@@ -55,7 +55,7 @@ def _explain(error: Exception) -> tuple[int, str]:
             return 409, str(error)
         case RedisError():
             # Its own message names the server's address, and this one may go to a stranger.
-            return 503, f"Redis is not answering ({type(error).__name__}); check that it runs, then try again."
+            return 503, f"Redis failed ({type(error).__name__}); check that it runs and has room, then try again."
         case ConnectorError():
             return 503, str(error)
         case _:

@@ -13,14 +13,14 @@ from review.desk import Desk
 from review.web.accounts import Accounts, User
 
 if TYPE_CHECKING:
-    from models.detector import Detector
+    from models.routing import Router
 
 
 @dataclass(frozen=True)
 class Services:
     desk: Desk
     accounts: Accounts
-    detector: "Detector"
+    detector: "Router"
     ingest: Callable[[Sequence[Post]], None]  # returns once the posts are durable
     ingest_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 

@@ -19,6 +19,7 @@ class Chart:
     ticks: list[str]  # top to bottom
     is_empty: bool
     bars: list[str] = field(default_factory=list)  # one path a series
+    totals: list[float] = field(default_factory=list)
     line: str = ""
 
 
@@ -37,6 +38,7 @@ def columns(labels: Sequence[str], series: Series) -> Chart:
                 left, bar = width * (place + _GAP / 2), width * (1 - _GAP)
                 path.append(f"M{left:.2f} {floors[place]:.2f}h{bar:.2f}v{height:.2f}h{-bar:.2f}z")
         chart.bars.append("".join(path))
+        chart.totals.append(sum(filter(None, values)))
     return chart
 
 

@@ -11,6 +11,7 @@ from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 
 from models.verdict import CATEGORIES, SEVERITIES
+from review.refusals import MAX_NOTE_CHARS
 from review.views import duration
 from review.web.accounts import Preferences
 from review.web.console import forms, text
@@ -36,6 +37,7 @@ _templates.filters |= {
 _templates.tests["web_link"] = text.is_web_link
 _templates.globals |= {
     "CATEGORIES": CATEGORIES,
+    "MAX_NOTE_CHARS": MAX_NOTE_CHARS,
     "SEVERITIES": SEVERITIES,
     "address": forms.address,
     "pieces": text.pieces,

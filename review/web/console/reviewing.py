@@ -1,5 +1,6 @@
 """The review page, and every form that decides or undoes."""
 
+from contextlib import suppress
 from typing import Annotated, Any
 from urllib.parse import unquote
 
@@ -7,7 +8,9 @@ from fastapi import Form, Request, Response
 from pydantic import AfterValidator, Field
 
 from review.desk import Desk
+from review.errors import Conflict
 from review.records import Action, Item, Outcome
+from review.web.accounts import User
 from review.web.console.forms import Notice, address, console_router, redirect, refusals_go_to
 from review.web.console.rendering import page
 from review.web.console.text import counted
@@ -16,7 +19,7 @@ from review.web.services import Caller, TheDesk
 
 # Short, so that a closed tab soon gives its post back. An open page renews it.
 LEASE_SECONDS = 180
-CASE_POSTS_SHOWN = 6
+CASE_POSTS_SHOWN = 12
 
 _DONE = {"uphold": "Upheld", "dismiss": "Dismissed", "escalate": "Escalated"}
 
@@ -49,15 +52,18 @@ class Selection(Posted):
 
 @router.get("/")
 def review(request: Request, desk: TheDesk, user: Caller, id: Id | None = None) -> Response:
-    without = user.preferences.without
-    held = sorted(desk.held(user.name), key=lambda item: item.id != id)
-    if held:
-        item = desk.renew(held[0].id, user.name, lease=LEASE_SECONDS)
-    elif pulled := desk.pull(user.name, lease=LEASE_SECONDS, without=without):
-        item = pulled[0]
-    else:
+    item = _next_post(desk, user, id)
+    if item is None:
         return page(request, "nothing_to_review.html")
     return page(request, "review.html", item=item, leased=True, lease=LEASE_SECONDS, **_around(desk, item))
+
+
+def _next_post(desk: Desk, user: User, wanted: str | None) -> Item | None:
+    """What the user already holds comes first, so that a reload shows the same post."""
+    for item in sorted(desk.held(user.name), key=lambda item: item.id != wanted):
+        with suppress(Conflict):  # the lease ran out meanwhile
+            return desk.renew(item.id, user.name, lease=LEASE_SECONDS)
+    return next(iter(desk.pull(user.name, lease=LEASE_SECONDS, without=user.preferences.without)), None)
 
 
 @router.get("/post")

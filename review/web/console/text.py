@@ -47,7 +47,7 @@ def clock(moment: float, form: str = "%d %b %Y, %H:%M UTC") -> str:
 def ago(moment: float) -> str:
     age = time.time() - moment
     if not -60 < age < 7 * 86_400:
-        return clock(moment, "%d %b %Y, %H:%M")
+        return clock(moment)
     return "just now" if age < 60 else f"{duration(age)} ago"
 
 

@@ -66,15 +66,17 @@ function veil(text, veiled) {
   text.ariaHidden = veiled;
 }
 
-const texts = all(".veiled");
-for (const text of texts) text.addEventListener("click", () => veil(text, false));
+for (const text of all(".veiled")) text.addEventListener("click", () => veil(text, false));
 
-one("[data-reveal]")?.addEventListener("click", (event) => {
-  const label = event.currentTarget.querySelector("span");
-  const blurring = label.textContent === "Blur";
-  for (const text of texts) veil(text, blurring);
-  label.textContent = blurring ? "Reveal" : "Blur";
-});
+for (const button of all("[data-reveal]")) {
+  const texts = button.closest(".card, main").querySelectorAll(".veiled");
+  const label = button.querySelector("span");
+  button.addEventListener("click", () => {
+    const blurring = label.textContent === "Blur";
+    for (const text of texts) veil(text, blurring);
+    label.textContent = blurring ? "Reveal" : "Blur";
+  });
+}
 
 // --- Selecting rows
 
