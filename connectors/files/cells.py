@@ -63,12 +63,16 @@ def reference(cell: object) -> str | None:
 
 
 def account(cell: object) -> str | None:
+    if isinstance(cell, str) and cell.isidentifier():  # most are, and need no more care
+        return None if (name := cell.lower()) in _MISSING else name
     if isinstance(cell, dict):
         cell = next((cell[key] for key in ("username", "screen_name", "handle", "name", "id") if key in cell), None)
     return (reference(cell) or "").removeprefix("@").lower() or None
 
 
 def accounts(cell: object) -> list[str | None]:
+    if isinstance(cell, str) and cell.isidentifier():
+        return [account(cell)]
     if isinstance(cell, list):
         return list(map(account, cell))
     value = optional(cell) or ""

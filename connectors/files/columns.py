@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from connectors.files.reading import BrokenRow, Reading, quoted
+from connectors.files.reading import BrokenRow, Reading, listed, quoted
 
 # Names without case, spaces or punctuation. An earlier group wins; two names of one group are unclear.
 _NAMES = {
@@ -100,8 +100,7 @@ def find_columns(header: Sequence[str], reading: Reading) -> dict[str, int]:
 def no_column(field: str, header: Sequence[object], reading: Reading) -> str:
     chosen = reading.options.columns.get(field)
     missing = f"no {field} column" if chosen is None else f"no column {quoted(chosen)}"
-    listed = ", ".join(map(quoted, header[:12])) + (", ..." if len(header) > 12 else "")
-    return f"has {missing} among {listed or 'its fields'}: give its name or number with --{field}-column"
+    return f"has {missing} among {listed(header) or 'its fields'}: give its name or number with --{field}-column"
 
 
 def has_no_header(reading: Reading) -> bool:

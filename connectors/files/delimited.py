@@ -11,7 +11,7 @@ from connectors.files.options import MAX_RECORD_BYTES
 from connectors.files.reading import BrokenRow, Reading, Rows
 
 MAX_QUOTED_BYTES = 1 << 20  # a quote that stays open for longer is never closed
-_WORTH_PYARROW_BYTES = 32 << 10
+_WORTH_PYARROW_BYTES = 200_000  # a smaller file is read before pyarrow is imported
 
 csv.field_size_limit(2 * MAX_RECORD_BYTES)
 
@@ -37,12 +37,14 @@ class _Reader:
         self._reading = reading
         self._delimiter = header.delimiter
         self._spaced = spaced
+        self._is_large = False
         self._width = len(header.names)
         self._named_width = max((at + 1 for at, name in enumerate(header.names) if name), default=self._width)
 
     def read(self, block: Block, last: bool) -> tuple[Rows, Block]:
         """The rows, and the lines of a row whose quote may yet be closed."""
-        if len(block.content) >= _WORTH_PYARROW_BYTES and not self._spaced and not last:
+        self._is_large |= len(block.content) >= _WORTH_PYARROW_BYTES
+        if self._is_large and not self._spaced and not last:
             from connectors.files.delimited_fast import parse
 
             if parsed := parse(block, self._delimiter, self._width, self._table.positions):
@@ -64,7 +66,7 @@ class _Reader:
             searched = max(searched, end)
             if fields is None or (end > at + 1 and not self._is_one_row(fields, texts[at:end])):
                 fields, end = None, at + 1
-            if fields is None or any(map(str.strip, fields)):
+            if fields is None or not self._is_empty(fields):
                 number = self._reading.number(1)[0]
                 try:
                     rows.append(self._checked(fields, raw[at] if end == at + 1 else b"".join(raw[at:end])))
@@ -90,15 +92,19 @@ class _Reader:
         fields = line.rstrip("\r\n").split(self._delimiter)
         return [field.lstrip(" ") for field in fields] if self._spaced else fields
 
+    def _is_empty(self, fields: list[str]) -> bool:
+        return not any(fields) or (len(fields) != self._width and not any(map(str.strip, fields)))
+
     def _fits(self, fields: list[str]) -> bool:
         return len(fields) == self._width or (
             len(fields) >= self._named_width and not any(map(str.strip, fields[self._width :]))
         )
 
     def _is_one_row(self, fields: list[str], lines: list[str]) -> bool:
+        if not self._fits(fields):
+            return not any(self._fits(self._split(line)) for line in lines[1:])
         # Many tab-separated files use no quoting: one post may open with a quote, and a later one end with one.
-        all_rows = self._delimiter == "\t" and all(line.count("\t") == self._width - 1 for line in lines)
-        return self._fits(fields) and not all_rows
+        return self._delimiter != "\t" or any(line.count("\t") != self._width - 1 for line in lines)
 
     def _checked(self, fields: list[str] | None, raw: bytes) -> list[str]:
         if fields is None:

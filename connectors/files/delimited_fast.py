@@ -1,67 +1,97 @@
-"""Reads a block of CSV with pyarrow, once it is clear that the row-by-row reader would find the same rows."""
+"""Cuts a well-formed block of CSV into columns at once. Any other block is left to the row-by-row reader.
 
-import re
+pyarrow's own CSV reader would let an unclosed quote swallow the rows below it, and knows no line numbers. Checking
+for the one and counting the other finds every field's bounds, so pyarrow only has to make the strings.
+"""
+
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from pyarrow import csv
 
-from connectors.files.arrow import cells_of, is_sound
 from connectors.files.lines import Block
 from connectors.files.table import Columns
+from connectors.post import MAX_TEXT_CHARS
 
-_QUOTE, _LINE_FEED, _RETURN = b'"\n\r'
+_QUOTE, _TAB, _LINE_FEED, _RETURN = b'"\t\n\r'
+
+Bytes = NDArray[np.uint8]
+Places = NDArray[np.intp]
 
 
 def parse(
     block: Block, delimiter: str, width: int, positions: Mapping[str, int]
 ) -> tuple[Columns, Sequence[int], Block] | None:
-    """The columns, the line of each row, and the lines of an unfinished row. None if anything is amiss."""
+    """The columns, the line of each row, and the lines of an unfinished row."""
     content = np.frombuffer(block.content, np.uint8)
-    line_ends = np.flatnonzero(content == _LINE_FEED)
-    last_lines = _last_lines_of_rows(content, line_ends, ord(delimiter))
-    if last_lines is None or not len(last_lines):
+    found = _separators(content, ord(delimiter))
+    if found is None:
         return None
-    rows, size = len(last_lines), int(line_ends[last_lines[-1]]) + 1
-    if delimiter == "\t" and np.count_nonzero(content[:size] == ord("\t")) != rows * (width - 1):
+    separators, last_lines, doubled_quotes = found
+    rows = len(last_lines)
+    separators = separators[: rows * width]
+    if not rows or len(separators) < rows * width or (content[separators[width - 1 :: width]] != _LINE_FEED).any():
         return None
-    wanted = sorted({str(at) for at in positions.values()})
+
+    starts, ends = _bounds(content, separators, width)
+    empty = starts[:, positions["text"]] == ends[:, positions["text"]]
+    if (ends - starts).max() > MAX_TEXT_CHARS or (starts[empty] == ends[empty]).all(axis=1).any():
+        return None
     try:
-        table = csv.read_csv(
-            pa.BufferReader(pa.py_buffer(block.content).slice(0, size)),
-            csv.ReadOptions(use_threads=False, block_size=size + 1, column_names=list(map(str, range(width)))),
-            csv.ParseOptions(delimiter=delimiter, newlines_in_values=True),
-            csv.ConvertOptions(include_columns=wanted, column_types=dict.fromkeys(wanted, pa.string())),
-        )
-    except pa.ArrowInvalid:
+        cells = {at: _strings(block.content, starts[:, at], ends[:, at]) for at in set(positions.values())}
+    except UnicodeDecodeError:
         return None
-    arrays = {key: table.column(str(at)).chunks for key, at in positions.items()}
-    if table.num_rows != rows or len(arrays["text"]) != 1 or not is_sound(arrays["text"][0]):
-        return None
-    columns: Columns = {key: cells_of(chunks[0]) for key, chunks in arrays.items()}
-    if not all(map(str.strip, columns["text"])) and _has_empty_row(block.content, delimiter):
-        return None
-    used = int(last_lines[-1]) + 1
-    lines = block.lines[:used] if used == rows else (np.r_[0, last_lines[:-1] + 1] + block.lines.start).tolist()
-    return columns, lines, Block(block.content[size:], block.lines[used:])
+    has_quotes = np.zeros((rows + 1, width), bool)
+    has_quotes.put(separators.searchsorted(doubled_quotes), True)
+    for at, column in cells.items():
+        for row in has_quotes[:rows, at].nonzero()[0].tolist():
+            column[row] = column[row].replace('""', '"')
+
+    first_lines = np.concatenate(([-1], last_lines[:-1])) + (block.lines.start + 1)
+    rest = Block(block.content[separators[-1] + 1 :], block.lines[last_lines[-1] + 1 :])
+    return {key: cells[at] for key, at in positions.items()}, first_lines.data, rest
 
 
-def _last_lines_of_rows(
-    content: NDArray[np.uint8], line_ends: NDArray[np.intp], delimiter: int
-) -> NDArray[np.intp] | None:
-    """None if a quote is out of place, since pyarrow would let it swallow the rows below."""
-    quotes = np.flatnonzero(content == _QUOTE)
+def _separators(content: Bytes, delimiter: int) -> tuple[Places, Places, Places] | None:
+    """Where fields end, which lines end a row, and where quotes are doubled."""
+    places = ((content <= _RETURN) | (content == _QUOTE) | (content == delimiter)).nonzero()[0]
+    marks = content.take(places)
+    is_quote = marks == _QUOTE
+    quotes = places.compress(is_quote)
     is_edge = np.zeros(256, bool)
     is_edge[[delimiter, _LINE_FEED, _RETURN]] = True
-    if not is_edge[content[quotes - 1]].any():  # no field is quoted
-        return np.arange(len(line_ends))
+    if not is_edge[content[quotes - 1]].any():  # no field opens with a quote, so every quote is text
+        is_quote[:], quotes = False, quotes[:0]
     is_edge[_QUOTE] = True
-    if is_edge[content[quotes[::2] - 1]].all() and is_edge[content[quotes[1::2] + 1]].all():
-        return np.flatnonzero(np.searchsorted(quotes, line_ends) % 2 == 0)
-    return None
+    opening, closing = quotes[::2], quotes[1::2]
+    outside = ~np.logical_xor.accumulate(is_quote)
+    if (
+        not is_edge[content[opening - 1]].all()
+        or not is_edge[content[closing + 1]].all()
+        or (content[places.compress(outside & (marks == _RETURN)) + 1] != _LINE_FEED).any()
+        or (delimiter == _TAB and (~outside & (marks == _TAB)).any())
+    ):
+        return None
+    is_line_feed = marks == _LINE_FEED
+    separators = places.compress(outside & (is_line_feed | (marks == delimiter)))
+    return separators, outside.compress(is_line_feed).nonzero()[0], closing[content[closing + 1] == _QUOTE]
 
 
-def _has_empty_row(content: bytes, delimiter: str) -> bool:
-    return bool(re.search(rf'(?m)^(?:[^\S\n]|["{delimiter}])*+$(?!\Z)', content.decode(errors="replace")))
+def _bounds(content: Bytes, separators: Places, width: int) -> tuple[Places, Places]:
+    """Of each field, without its quotes and its line's end."""
+    starts = np.concatenate(([0], separators[:-1] + 1))
+    quoted = content.take(starts) == _QUOTE
+    ends = separators - quoted
+    ends[width - 1 :: width] -= content[separators[width - 1 :: width] - 1] == _RETURN
+    return (starts + quoted).reshape(-1, width), ends.reshape(-1, width)
+
+
+def _strings(content: bytes, starts: Places, ends: Places) -> list[str]:
+    """A view of the block as an array in which every second value, the gap between two cells, is null."""
+    offsets = np.empty(2 * len(starts), np.int32)
+    offsets[::2], offsets[1::2] = starts, ends
+    is_cell = b"\x55" * (len(starts) // 4 + 1)
+    return pa.StringArray.from_buffers(len(offsets) - 1, *map(pa.py_buffer, (offsets, content, is_cell))).to_pylist()[
+        ::2
+    ]

@@ -1,6 +1,7 @@
-"""Tables whose columns need more than their names to be read: Formspring's, and twarc-csv's."""
+"""Tables whose columns need more than their names to be read: our decisions, Formspring's and twarc-csv's."""
 
 import html
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
@@ -14,6 +15,7 @@ from connectors.files.table import Columns, Table
 from connectors.post import Post
 from connectors.x.parse import posts_in
 
+_GUARDED = re.compile(r"'+[=+\-@\t\r]")
 _VOTES = ("ans1", "ans2", "ans3")
 _TWARC_VALUES = ("author_id", "conversation_id", "in_reply_to_user_id")
 _TWARC_LISTS = ("referenced_tweets", "entities.mentions", "edit_history_tweet_ids")
@@ -28,6 +30,8 @@ def table_for(header: Sequence[str], reading: Reading) -> Table:
             return _Formspring(header, reading)
         if names >= {"id", "text", "authorid", "authorusername", "publicmetricslikecount"}:
             return _Twarc(header, reading)
+        if names >= {"text", "decision", "moderator", "decidedat"}:
+            return _Decisions(find_columns(header, reading), reading)
         return Table(find_columns(header, reading), reading)
     except BrokenRow as reason:
         raise reading.error(str(reason)) from None
@@ -36,6 +40,15 @@ def table_for(header: Sequence[str], reading: Reading) -> Table:
 def _positions(header: Sequence[str], wanted: Sequence[str]) -> dict[str, int]:
     names = list(map(plain, header))
     return {name: names.index(plain(name)) for name in wanted if plain(name) in names}
+
+
+class _Decisions(Table):
+    """`queue export` puts an apostrophe before whatever a spreadsheet would run as a formula."""
+
+    def rows(self, columns: Columns, lines: Sequence[int], numbers: Sequence[int], sound: bool = False) -> Rows:
+        for key, column in columns.items():
+            columns[key] = [cell[1:] if isinstance(cell, str) and _GUARDED.match(cell) else cell for cell in column]
+        return super().rows(columns, lines, numbers, sound)
 
 
 class _Formspring(Table):

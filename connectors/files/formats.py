@@ -26,9 +26,10 @@ _OTHER_KINDS = {
     rb"SQLite format 3": "a database: export its posts as CSV",
     rb"(?i:\s*<(!doctype|html|\?xml))": "HTML or XML: export its posts as CSV or JSON",
 }
-_JSON_ARRAY = re.compile(rb'\s*(window\.YTD\.[\w.]+\s*=\s*\[|\[\s*([\[{"]|\]\s*$|null|$))')
+_PREAMBLE = rb"(?:\s*(?://|```)[^\n]*\n)*+"  # a comment, or a code fence copied with the JSON
+_JSON_ARRAY = re.compile(_PREAMBLE + rb'\s*(window\.YTD\.[\w.]+\s*=\s*\[|\[\s*([\[{"]|\]\s*$|null|$))')
 _JSON_OBJECT = re.compile(rb'\s*\{\s*["}]')
-_INDENTED_OBJECT = re.compile(rb'\s*\{[^\n]*(?<![}\s])[^\S\n]*\n\s*["}]|\s*\{[^\n]*[\[{,]\s*\n[ \t]+\S')
+_INDENTED_OBJECT = re.compile(_PREAMBLE + rb'\s*+\{(?:\s*\n\s*+"|[^\n]*[\[{,]\r?\n(?:[ \t]+\S|"))')
 
 
 def read_rows(file: BinaryIO, source: stream.Source, path: Path | None, reading: Reading) -> Iterator[Rows]:
@@ -58,10 +59,10 @@ def _read_binary(head: bytes, file: BinaryIO, reading: Reading) -> Iterator[Rows
 
 
 def _read_text(head: bytes, chunks: Iterator[bytes], path: Path | None, reading: Reading) -> Iterator[Rows]:
-    for signature, kind in _OTHER_KINDS.items():
-        if re.match(signature, head):
-            raise reading.error(f"is {kind}")
     options = reading.options
+    for signature, kind in _OTHER_KINDS.items():
+        if re.match(signature, head) and not options.format:
+            raise reading.error(f"is {kind}")
     is_json = not options.format and (_JSON_ARRAY.match(head) or _JSON_OBJECT.match(head))
     head, chunks = stream.peek(stream.as_utf8(chunks, options.encoding or ("utf-8" if is_json else None), reading))
     if head.count(b"\0", 0, 4096) > max(4, len(head[:4096]) // 50) or _is_noise(head[:4096]):
@@ -80,7 +81,7 @@ def _read_text(head: bytes, chunks: Iterator[bytes], path: Path | None, reading:
         return
     lines = chain([first], lines)
     suffixes = {suffix.lower() for suffix in path.suffixes[-2:]} if path else set()
-    if not options.format and (_is_json_lines(first.content) or suffixes & {".jsonl", ".ndjson"}):
+    if not options.format and (_is_json_lines(first.content) or suffixes & {".json", ".jsonl", ".ndjson"}):
         yield from JsonReader(reading, path).read_lines(lines)
     elif options.format != "text" and (
         header := find_header(first.content, bool(suffixes & {".csv", ".tsv"}), reading)

@@ -1,7 +1,6 @@
 """Finds a table's header below any title, and tells a table from plain text."""
 
 import csv
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -35,7 +34,10 @@ def header_in(rows: Sequence[Sequence[str]], reading: Reading) -> Header | None:
 
 def find_header(head: bytes, named_a_table: bool, reading: Reading) -> Header | None:
     """None for plain text."""
-    lines = head.decode(errors="replace").split("\n", 2 * SEARCHED_ROWS)[:-1]
+    lines = [line.decode(errors="replace") for line in head.split(b"\n", 2 * SEARCHED_ROWS)[:-1]]
+    for delimiter in _DELIMITERS:
+        if header_score(names := _cells(lines[0], delimiter), reading) > 2:
+            return Header([name.strip() for name in names], 1, delimiter)
     surely = named_a_table or has_no_header(reading) or reading.options.format == "table"
     tables = {delimiter: [_cells(line, delimiter) for line in lines] for delimiter in _DELIMITERS}
     headers = []
@@ -51,10 +53,8 @@ def find_header(head: bytes, named_a_table: bool, reading: Reading) -> Header | 
     header = header_in(whole if surely else whole[: first + 1], reading)
     if header:
         return Header(header.names, header.lines, ONE_COLUMN)
-    for delimiter, rows in tables.items():
-        if names := _unknown_header(rows, delimiter):
-            raise reading.error(f"{no_column('text', names, reading)}, or pass --input-format text for plain text")
-    if (surely or "text" in reading.options.columns) and any(map(any, whole)):
+    is_table = any(_is_regular(rows, lines[first], delimiter) for delimiter, rows in tables.items())
+    if is_table or ((surely or "text" in reading.options.columns) and any(map(any, whole))):
         names = max((rows[first] for rows in tables.values()), key=len)
         raise reading.error(f"{no_column('text', names, reading)}, or pass --input-format text for plain text")
     return None
@@ -68,18 +68,18 @@ def _cells(line: str, delimiter: str) -> list[str]:
 
 def _fits(header: Header, rows: list[list[str]], reading: Reading) -> bool:
     """Whether it heads a table, and is not a sentence such as "like, comment, subscribe"."""
-    if header_score(header.names, reading) > 1 and header.lines == 1:
-        return True
-    below = [row for row in rows[header.lines :] if any(row)]
-    return 2 * sum(len(row) >= len(header.names) for row in below) >= len(below) and (bool(below) or header.lines == 1)
+    fitting = [len(row) >= len(header.names) for row in rows[header.lines :] if any(row)]
+    if header_score(header.names, reading) > 1:
+        return header.lines == 1 or any(fitting)
+    return 2 * sum(fitting) >= len(fitting) and (bool(fitting) or header.lines == 1)
 
 
-def _unknown_header(rows: list[list[str]], delimiter: str) -> list[str] | None:
-    """The first row, if the lines are too regular to be plain text."""
+def _is_regular(rows: list[list[str]], first_line: str, delimiter: str) -> bool:
+    """Whether the lines are too much alike to be plain text."""
     filled = [row for row in rows if any(row)]
     if len(filled) < 2 or len(filled[0]) < 2:
-        return None
+        return False
     regular = sum(len(row) == len(filled[0]) for row in filled) >= 0.8 * len(filled)
-    # Sentences have commas too, but are not made of single words.
-    like_names = all(re.fullmatch(r"[\w.]*", cell) for cell in filled[0]) and len(filled) > 2
-    return filled[0] if regular and (delimiter == "\t" or like_names) else None
+    # Sentences have commas too, but with a space after them.
+    like_names = delimiter + " " not in first_line and max(map(len, filled[0])) <= 40
+    return regular and (delimiter == "\t" or like_names)

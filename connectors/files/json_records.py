@@ -38,11 +38,10 @@ class _FlatLines:
 
     def __init__(self, keys: tuple[str, ...], key_of: dict[str, str], required: set[str]) -> None:
         self.keys = keys
-        types: dict[str, Any] = dict.fromkeys(key_of.values(), Any)
-        types[key_of["text"]] = Annotated[str, msgspec.Meta(max_length=MAX_TEXT_CHARS)]
+        types = {key_of["text"]: Annotated[str, msgspec.Meta(max_length=MAX_TEXT_CHARS)]}
         names = {key: f"key{at}" for at, key in enumerate(keys)}
         fields: list[Any] = [
-            (names[key], types.get(key, msgspec.Raw), msgspec.NODEFAULT if key in required else None) for key in keys
+            (names[key], types.get(key, Any), msgspec.NODEFAULT if key in required else None) for key in keys
         ]
         rename = {name: key for key, name in names.items()}
         row = msgspec.defstruct("Row", fields, rename=rename, kw_only=True, forbid_unknown_fields=True, gc=False)

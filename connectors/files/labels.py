@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from connectors.files import cells
-from connectors.files.reading import Reading, Rows, quoted
+from connectors.files.reading import Reading, Rows, listed, quoted
 from connectors.files.table import assign
 
 _ATTACKS = {
@@ -17,7 +17,7 @@ _BULLYING = {"1", "true", "t", "yes", "y", *_ATTACKS}
 _HARMLESS = {"0", "false", "f", "no", "n", "not", "none", "normal", "neutral", "neither", "harmless", "clean", "ok"}
 # Beside a class called "not bullying", every other class is a kind of bullying.
 _NOT_BULLYING = {"ncb", *(f"{no}{gap}{word}" for no in ("no", "not", "non") for gap in ("", "_") for word in _ATTACKS)}
-_UNDECIDED = {"unknown", "unsure", "unclear", "maybe", "skip", "unlabelled", "unlabeled", "label"}
+_UNDECIDED = {"unknown", "unsure", "unclear", "maybe", "skip", "unlabelled", "unlabeled", "label", "inf"}
 
 
 def class_name(cell: object) -> str | None:
@@ -27,7 +27,10 @@ def class_name(cell: object) -> str | None:
 
 
 def _plain(name: str) -> str:
-    return re.sub(r"[.,]0+$", "", re.sub(r"(?<=\w)[\s-]+", "_", name.strip().casefold()))
+    try:
+        return f"{float(name.replace(',', '.')):g}"
+    except ValueError:
+        return re.sub(r"(?<=\w)[\s-]+", "_", name.strip().casefold())
 
 
 class Labels:
@@ -38,20 +41,21 @@ class Labels:
         self._first = True
 
     def apply(self, rows: Rows) -> Rows:
-        """The rows with their labels set, and without those whose label means nothing known."""
+        """Set each post's label."""
         if rows.labels is None:
             return rows
-        names = cells.by_value(class_name, rows.labels)
-        plain = {name: _plain(name) for name in set(names) if name is not None}
+        try:
+            distinct = set(rows.labels)
+        except TypeError:  # lists or objects
+            return self.apply(Rows(rows.posts, rows.lines, list(map(cells.written, rows.labels))))
+        plain = {cell: _plain(name) for cell in distinct if (name := class_name(cell))}
         self._open_classes |= not _NOT_BULLYING.isdisjoint(plain.values())
-        meanings: dict[Any, bool | None] = {name: self._meaning(label) for name, label in plain.items()}
-        assign(rows.posts, "label", map(meanings.get, names))
-        kept = Rows(rows.posts, rows.lines, names)
+        meanings = {cell: self._meaning(label) for cell, label in plain.items()}
+        assign(rows.posts, "label", map(meanings.get, rows.labels))
         if None in meanings.values():
-            unclear = [name is not None and meanings[name] is None for name in names]
-            kept = self._without(unclear, kept, names)
+            self._report({cell for cell, meaning in meanings.items() if meaning is None}, rows.labels, rows.lines)
         self._first = False
-        return kept
+        return rows
 
     def _meaning(self, label: str) -> bool | None:
         if self._chosen:
@@ -62,17 +66,12 @@ class Labels:
             return True
         return None
 
-    def _without(self, unclear: list[bool], rows: Rows, names: Sequence[str | None]) -> Rows:
+    def _report(self, unclear: set[Any], labels: Sequence[Any], lines: Sequence[int]) -> None:
         mend = "name those that mean bullying with --bullying-labels, or leave labels out with --label-column none"
+        found = [(line, label) for line, label in zip(lines, labels, strict=True) if label in unclear]
         # One odd label is a slip in that row. Many are a scheme that is not known.
-        if self._first and sum(unclear) > max(1, len(unclear) // 20):
-            seen = [quoted(name) for name in dict.fromkeys(names) if name is not None]
-            listed = ", ".join(seen[:8]) + (", ..." if len(seen) > 8 else "")
-            raise self._reading.error(f"has labels of unclear meaning ({listed}): {mend}")
-        kept = []
-        for at, skipped in enumerate(unclear):
-            if skipped:
-                self._reading.skip(rows.lines[at], f"has the unclear label {quoted(names[at])}: {mend}")
-            else:
-                kept.append(at)
-        return Rows([rows.posts[at] for at in kept], [rows.lines[at] for at in kept], [names[at] for at in kept])
+        if self._first and len(found) > max(1, len(labels) // 20):
+            names = list(filter(None, map(class_name, dict.fromkeys(labels))))
+            raise self._reading.error(f"has labels of unclear meaning ({listed(names)}): {mend}")
+        for line, label in found:
+            self._reading.warn(line, f"is kept without its label, since {quoted(class_name(label))} is unclear: {mend}")

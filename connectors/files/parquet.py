@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import BinaryIO
 
+import numpy as np
 import pyarrow as pa
 from pyarrow.parquet import ParquetFile
 
-from connectors.files.arrow import cells_of, is_sound
 from connectors.files.exports import table_for
 from connectors.files.reading import Reading, Rows
 from connectors.files.table import Columns
+from connectors.post import MAX_TEXT_CHARS
 
 _BATCH_ROWS = 4096
 
@@ -26,13 +27,21 @@ def read_parquet(file: BinaryIO, reading: Reading) -> Iterator[Rows]:
             numbers = reading.number(len(batch))
             reading.share_done = (numbers.stop - 1) / max(1, total)
             try:
-                columns: Columns = {key: cells_of(array) for key, array in arrays.items()}
-                sound = is_sound(arrays["text"])
+                columns: Columns = {key: array.to_pylist() for key, array in arrays.items()}
+                sound = _is_sound(arrays["text"])
             except (UnicodeDecodeError, OverflowError):
                 columns, sound = {key: list(map(_cell, array)) for key, array in arrays.items()}, False
             yield table.rows(columns, numbers, numbers, sound)
     except (pa.ArrowException, OSError, KeyError, UnicodeDecodeError) as error:
         raise reading.error(f"is damaged or cut-off Parquet ({str(error).strip()[:100]}): export it again") from None
+
+
+def _is_sound(texts: pa.Array) -> bool:
+    """Whether every cell is a string within the limit, told without looking at any."""
+    if texts.type not in (pa.string(), pa.large_string()) or texts.null_count or not len(texts):
+        return False
+    starts = np.frombuffer(texts.buffers()[1], np.int32 if texts.type == pa.string() else np.int64)
+    return bool(np.diff(starts[texts.offset : texts.offset + len(texts) + 1]).max() <= MAX_TEXT_CHARS)
 
 
 def _in_microseconds(array: pa.Array) -> pa.Array:

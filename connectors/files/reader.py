@@ -4,15 +4,16 @@ import logging
 import os
 import stat
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
 from connectors.errors import ConnectorError
+from connectors.files.cells import by_value
 from connectors.files.formats import read_rows
-from connectors.files.labels import Labels
+from connectors.files.labels import Labels, class_name
 from connectors.files.options import Options
 from connectors.files.reading import Reading, Rows
 from connectors.files.stream import CutOff, Source
@@ -31,7 +32,7 @@ class PostFile:
         status = os.fstat(file.fileno())
         self.name = reading.name
         self.size = status.st_size if stat.S_ISREG(status.st_mode) else None
-        self.classes: list[str | None] = []  # for the latest list of posts, the labels as written
+        self._labels: Sequence[object] = ()
         self._reading = reading
         self._source = Source(file.fileno())
         self._rows = self._read(read_rows(file, self._source, path, reading))
@@ -47,11 +48,20 @@ class PostFile:
     def broken(self) -> int:
         return self._reading.broken
 
+    @property
+    def classes(self) -> list[str | None]:
+        """For the latest list of posts, each label as it is written. Empty if there is no label column."""
+        return by_value(class_name, self._labels)
+
     def __iter__(self) -> Iterator[list[Post]]:
         first, self._first = self._first, []
         for rows in chain(first, self._rows):
+            if len(rows.posts) <= MAX_BATCH_POSTS:
+                self._labels = rows.labels or ()
+                yield rows.posts
+                continue
             for start in range(0, len(rows.posts), MAX_BATCH_POSTS):
-                self.classes = list((rows.labels or [])[start : start + MAX_BATCH_POSTS])
+                self._labels = (rows.labels or ())[start : start + MAX_BATCH_POSTS]
                 yield rows.posts[start : start + MAX_BATCH_POSTS]
 
     def close(self) -> None:

@@ -75,3 +75,7 @@ def quoted(value: object) -> str:
     """A value from the file, short enough for a message."""
     text = str(value)
     return repr(text if len(text) <= 40 else text[:40] + "...")
+
+
+def listed(values: Sequence[object]) -> str:
+    return ", ".join(map(quoted, values[:12])) + (", ..." if len(values) > 12 else "")

@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import select
+import time
 import zlib
 from collections.abc import Iterator
 from itertools import chain
@@ -28,21 +29,33 @@ class Source:
 
     def __init__(self, descriptor: int) -> None:
         self._descriptor = descriptor
+        self._poll = select.poll()
+        self._poll.register(descriptor, select.POLLIN)
+        self._ended = False
         self.position = 0
 
     def __iter__(self) -> Iterator[bytes]:
-        patience = 0.25  # for the first chunk, from which the shape is told
-        while chunk := os.read(self._descriptor, CHUNK_BYTES):
-            while len(chunk) < CHUNK_BYTES and self._ready(patience if b"\n" in chunk or not patience else None):
-                if not (more := os.read(self._descriptor, CHUNK_BYTES - len(chunk))):
-                    break
+        chunk = self._read(CHUNK_BYTES)
+        # The format is told from the first chunk, so that one gets a whole line, and a moment to grow.
+        while chunk and b"\n" not in chunk and (more := self._read(CHUNK_BYTES - len(chunk))):
+            chunk += more
+        deadline = time.monotonic() + 0.25
+        while chunk:
+            while self._is_ready_by(deadline) and (more := self._read(CHUNK_BYTES - len(chunk))):
                 chunk += more
-            patience = 0
-            self.position += len(chunk)
             yield chunk
+            chunk, deadline = self._read(CHUNK_BYTES), 0
 
-    def _ready(self, timeout: float | None) -> bool:
-        return bool(select.select([self._descriptor], [], [], timeout)[0])
+    def _read(self, size: int) -> bytes:
+        if self._ended or not size:
+            return b""
+        chunk = os.read(self._descriptor, size)
+        self._ended = not chunk
+        self.position += len(chunk)
+        return chunk
+
+    def _is_ready_by(self, deadline: float) -> bool:
+        return self._ended or bool(self._poll.poll(max(0, deadline - time.monotonic()) * 1000))
 
 
 def peek(chunks: Iterator[bytes]) -> tuple[bytes, Iterator[bytes]]:

@@ -34,7 +34,7 @@ class Times:
 
     def read(self, column: Sequence[Any], lines: Sequence[int]) -> list[float | None]:
         with suppress(TypeError, ValueError):
-            if column and "-" in column[0]:
+            if column and isinstance(column[0], str) and column[0][4:5] == "-":
                 return list(map(seconds, map(datetime.fromisoformat, column)))
         return self._each(column, lines)
 
@@ -95,7 +95,8 @@ def _from_number(number: float) -> float:
 
 def _from_text(text: str) -> float:
     with suppress(ValueError):
-        return seconds(datetime.fromisoformat(text))
+        if text[4:5] == "-":  # in 20241231100000, it would take the first digit of the hour for a "T"
+            return seconds(datetime.fromisoformat(text))
     with suppress(ValueError):
         return datetime.strptime(text, "%a %b %d %H:%M:%S %z %Y").timestamp()  # API v1.1's
     if len(text) > 60 or not re.search(r"(19|20)\d\d|\d-[A-Za-z]{3}-\d\d", text):

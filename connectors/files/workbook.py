@@ -14,7 +14,7 @@ from connectors.files.columns import no_column
 from connectors.files.exports import table_for
 from connectors.files.header import SEARCHED_ROWS, Header, header_in
 from connectors.files.options import is_bomb
-from connectors.files.reading import Reading, Rows, quoted
+from connectors.files.reading import Reading, Rows, listed, quoted
 
 MAX_UNPACKED_BYTES = 512 << 20
 MAX_CELLS = 20_000_000  # in the rectangle that holds a sheet's content
@@ -29,7 +29,7 @@ def read_workbook(file: BinaryIO, reading: Reading) -> Iterator[Rows]:
         first_row: list[str] = []
         found = False
         for name in _sheet_names(workbook, reading):
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             rows = sheet.iter_rows() if sheet.start else iter(())
             top = list(islice(rows, SEARCHED_ROWS))
             written = [list(map(cells.written, row)) for row in top]
@@ -38,7 +38,7 @@ def read_workbook(file: BinaryIO, reading: Reading) -> Iterator[Rows]:
                 found = True
                 reading.unit = f"sheet {quoted(name)} row"
                 yield from _read_sheet(chain(top, rows), sheet.total_height + 1, header, reading)
-    except (BadZipFile, CalamineError, zlib.error, EOFError, NotImplementedError, RuntimeError) as error:
+    except (BadZipFile, CalamineError, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
         raise reading.error(f"is a damaged or cut-off workbook ({str(error)[:100]}): save it again") from None
     if first_row and not found:
         raise reading.error(no_column("text", first_row, reading))
@@ -49,8 +49,7 @@ def _sheet_names(workbook: CalamineWorkbook, reading: Reading) -> list[str]:
     if chosen is None:
         return [sheet.name for sheet in workbook.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
     if chosen not in workbook.sheet_names:
-        listed = ", ".join(map(quoted, workbook.sheet_names[:12]))
-        raise reading.error(f"has no sheet {quoted(chosen)}: give one of {listed} with --sheet")
+        raise reading.error(f"has no sheet {quoted(chosen)}: give one of {listed(workbook.sheet_names)} with --sheet")
     return [chosen]
 
 
