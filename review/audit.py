@@ -7,17 +7,18 @@ from typing import Any
 import msgspec
 
 from review.errors import ReviewError
-from review.listing import MAX_SCANNED
 from review.records import AuditEntry, AuditPage
 from review.refusals import check_count
 from review.scripts import Scripts
+
+_MOST_READ = 2000  # for one page of one moderator's entries
 
 
 def page(scripts: Scripts, limit: int, cursor: str | None, moderator: str | None) -> AuditPage:
     check_count(limit)
     if cursor and not re.fullmatch(r"[0-9]{1,18}-[0-9]{1,18}", cursor):
         raise ReviewError("That is not a cursor from the audit log; start again from the first page.")
-    most = MAX_SCANNED if moderator else limit
+    most = _MOST_READ if moderator else limit
     entries: list[AuditEntry] = []
     for number, row in enumerate(scripts.redis.xrevrange(scripts.keys.audit, cursor or "+", count=most + 1)):
         entry = _entry(*row)

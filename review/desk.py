@@ -34,7 +34,7 @@ from review.refusals import (
     unknown_case,
 )
 from review.scripts import Scripts
-from review.views import Row, Shown, case_of, item_of
+from review.views import Row, Shown, item_of
 
 
 class Desk:
@@ -133,17 +133,17 @@ class Desk:
     def cases(self, *, limit: int = 50, offset: int = 0) -> list[Case]:
         """The cases that have open posts, highest first."""
         ids = self._slice(self._keys.cases, limit, offset)
-        return list(map(case_of, self._scripts.run("show", Shown, cases=list(map(int, ids))).cases))
+        return self._scripts.run("show", Shown, cases=list(map(int, ids))).case_records()
 
     def case(self, id: int) -> Case:
-        for row in self._scripts.run("show", Shown, cases=[check_case(id)]).cases:
-            return case_of(row)
+        for case in self._scripts.run("show", Shown, cases=[check_case(id)]).case_records():
+            return case
         raise unknown_case(id)
 
     def case_posts(self, id: int, *, limit: int = 50, offset: int = 0) -> list[Item]:
         """A case's posts in every state, in the order in which they were written."""
         ids = self._slice(f"{self._keys.case_posts}{self.case(id).id}", limit, offset)
-        return list(map(item_of, self._scripts.run("show", Shown, ids=ids).rows))
+        return self._scripts.run("show", Shown, ids=ids).item_records()
 
     def audit(self, *, limit: int = 50, cursor: str | None = None, moderator: str | None = None) -> AuditPage:
         """The audit log, newest first."""

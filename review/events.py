@@ -50,7 +50,7 @@ class _NewItem(Struct, omit_defaults=True, gc=False):
     digest: str
     category: str | None = None
     severity: str | None = None
-    time: float | None = None
+    time: int | None = None
     author: str | None = None
     target: str | None = None
     urgent: bool = False
@@ -81,7 +81,7 @@ def flagged(post: Post, verdict: Verdict, labelled: bool) -> Flagged:
         digest=fingerprint(post.text),
         category=verdict.category,
         severity=verdict.severity,
-        time=time,
+        time=None if time is None else int(time),
         author=fingerprint(author) if author else None,
         target=fingerprint(target) if target else None,
         urgent=verdict.urgent,

@@ -1,7 +1,8 @@
 """The Redis layout: every key's name, and the numbers that Python and Lua share.
 
 A name that ends in a colon takes a suffix. A post's id is `Post.key`. A `place` is a time of arrival less an hour for
-each point of urgency, so the lowest goes first, and waiting raises a post with no write.
+each point of urgency, so the lowest goes first, and waiting raises a post with no write. Places are in microseconds
+and event times in seconds, since Redis inserts into a small sorted set much faster when its scores are integers.
 """
 
 from hashlib import blake2b
@@ -13,6 +14,7 @@ QUEUES = "upstander:queues"  # set: the queues that upkeep visits
 
 HOUR = 3600
 DAY = 24 * HOUR
+POINT = HOUR * 10**6  # of a place
 UNFLAGGED = "none"  # the lane of sampled posts, which have no category
 LANES = (*CATEGORIES, UNFLAGGED)
 SERIES = {60: 2 * HOUR, HOUR: 2 * DAY, DAY: 32 * DAY}  # seconds a step -> how long a step is kept
@@ -52,7 +54,7 @@ class Keys:
     by_author = "author:"  # sorted set: flagged posts, by event time
     by_target = "target:"
     cases = "cases"  # sorted set: cases with open posts, by place
-    case = "case:"  # hash: target, base and place
+    summaries = "case-summaries"  # hash: case -> its target, counts and place, in MessagePack
     case_posts = "case-posts:"  # sorted set, by event time
     case_open = "case-open:"  # sorted set, by place
     case_lane = "case-lane:"  # sorted set for each case and category: pending posts, by place

@@ -1,6 +1,7 @@
 """Pages of posts. The narrowest index gives the order; other conditions are checked on a bounded number of posts."""
 
 import base64
+import re
 from collections.abc import Sequence
 from math import isfinite
 
@@ -14,8 +15,16 @@ from review.refusals import check_case, check_choice, check_count
 from review.scripts import Scripts
 from review.views import Row, item_of
 
-MAX_SCANNED = 2000  # a call
-_BITE = 250
+# A page takes at most _BITES scripts. Each reads _READ posts, or passes over _PASSED_OVER that a search cannot match.
+_BITES = 5
+_READ = 250
+_PASSED_OVER = 4000
+
+
+class _Bite(msgspec.Struct):
+    rows: list[Row]
+    scanned: int
+    next: list[float | str] = []
 
 
 def lanes(category: str | None = None, without: Sequence[str] = ()) -> list[str]:
@@ -25,24 +34,32 @@ def lanes(category: str | None = None, without: Sequence[str] = ()) -> list[str]
 
 
 def page(scripts: Scripts, where: Filter, limit: int, cursor: str | None) -> Page:
-    check_count(limit)
+    request = {"count": check_count(limit), "most": _PASSED_OVER, "fragment": _fragment(where.search)}
     source, position = _source(scripts, where), _position(cursor)
     items: list[Item] = []
-    scanned, bite = 0, limit
-    while True:
-        # The row after the last one says where to go on.
-        rows = scripts.run("list", list[Row], position=position, count=bite + 1, **source)
-        for number, row in enumerate(rows):
-            position = row.position
-            if len(items) == limit or scanned == MAX_SCANNED:
-                return Page(items, base64.urlsafe_b64encode(msgspec.msgpack.encode(position)).decode(), scanned)
-            if number < bite:
-                scanned += 1
-                if _matches(item := item_of(row), where):
-                    items.append(item)
-        if len(rows) <= bite:
-            return Page(items, None, scanned)
-        bite = _BITE
+    scanned = 0
+    for _ in range(_BITES):
+        bite = scripts.run("list", _Bite, position=position, **source, **request)
+        for number, row in enumerate(bite.rows):
+            if len(items) == limit:
+                return Page(items, _cursor(row.position), scanned + number)
+            if _matches(item := item_of(row), where):
+                items.append(item)
+        position, scanned = bite.next, scanned + bite.scanned
+        if not position or len(items) == limit:
+            break
+        request["count"] = _READ
+    return Page(items, _cursor(position) if position else None, scanned)
+
+
+def _fragment(search: str | None) -> str | None:
+    """The longest part of a search that JSON leaves as it is and Lua can put in lower case."""
+    parts = re.findall(r"[ !#-\[\]-~]+|[^\x00-\x7f]", (search or "").lower())
+    return max((part for part in parts if part.isascii() or part == part.upper()), key=len, default=None)
+
+
+def _cursor(position: Sequence[float | str]) -> str:
+    return base64.urlsafe_b64encode(msgspec.msgpack.encode(position)).decode()
 
 
 def _source(scripts: Scripts, where: Filter) -> dict[str, list[str]]:
@@ -65,7 +82,7 @@ def _states(where: Filter) -> tuple[str, ...]:
 
 
 def _matches(item: Item, where: Filter) -> bool:
-    words = (where.search or "").casefold()
+    words = (where.search or "").lower()
     return (
         item.state in _states(where)
         and where.category in (None, item.category)
@@ -75,7 +92,7 @@ def _matches(item: Item, where: Filter) -> bool:
         and where.moderator in (None, item.decision.moderator if item.decision else item.holder)
         and (not where.author or account(where.author) == account(item.author or ""))
         and (not where.target or item.removed is not None or account(where.target) in map(account, item.targets))
-        and (not words or words in (item.text or "").casefold() or words in item.id.casefold())
+        and (not words or words in (item.text or "").lower() or words in item.id.lower())
     )
 
 

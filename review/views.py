@@ -1,10 +1,12 @@
 """Turns the scripts' rows into the desk's records, and says why a post is where it is."""
 
+from typing import Literal
+
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from review.events import read_content
-from review.layout import CASE_POSTS, DAY, HOUR, POINTS
+from review.layout import CASE_POSTS, DAY, HOUR, POINT, POINTS
 from review.records import Case, Decision, Item, Removal, State
 
 
@@ -38,15 +40,15 @@ class CaseRow(Struct):
     authors: int
     first: float
     last: float
-    priority: float | None = None
+    listed: float | None = None  # its place
 
 
 class Row(Struct):
     item: StoredItem
-    waited: float
+    now: float
     content: str | None = None
     case: CaseRow | None = None
-    priority: float | None = None
+    place: float | None = None
     softened: bool = False
     by_author: int = 0
     position: list[float | str] = []  # where a list would go on from
@@ -55,6 +57,13 @@ class Row(Struct):
 class Shown(Struct):
     rows: list[Row]
     cases: list[CaseRow]
+    now: float
+
+    def item_records(self) -> list[Item]:
+        return list(map(item_of, self.rows))
+
+    def case_records(self) -> list[Case]:
+        return [_case_of(row, self.now) for row in self.cases]
 
 
 def item_of(row: Row) -> Item:
@@ -68,7 +77,7 @@ def item_of(row: Row) -> Item:
         category=stored.category,
         severity=stored.severity,
         urgent=stored.urgent,
-        priority=None if row.priority is None else round(row.priority, 1),
+        priority=_priority(row.place, row.now),
         why=_why(row),
         case=stored.case,
         queued_at=stored.arrived,
@@ -84,12 +93,21 @@ def item_of(row: Row) -> Item:
     )
 
 
-def case_of(row: CaseRow) -> Case:
-    fields = asdict(row) | {"priority": None if row.priority is None else round(row.priority, 1)}
-    return Case(**fields, kind="pile-on" if row.authors >= CASE_POSTS else "repeat", summary=_summary(row))
+def _case_of(row: CaseRow, now: float) -> Case:
+    fields = asdict(row)
+    priority = _priority(fields.pop("listed"), now)
+    return Case(**fields, kind=_kind(row), priority=priority, summary=_summary(row))
 
 
-def duration(seconds: float) -> str:
+def _priority(place: float | None, now: float) -> float | None:
+    return None if place is None else round((now * 1e6 - place) / POINT, 1)
+
+
+def _kind(case: CaseRow) -> Literal["repeat", "pile-on"]:
+    return "pile-on" if case.authors >= CASE_POSTS else "repeat"
+
+
+def _duration(seconds: float) -> str:
     for unit, length, least in (("days", DAY, 2), ("h", HOUR, 2), ("min", 60, 1)):
         if seconds >= least * length:
             return f"{seconds / length:.0f} {unit}"
@@ -99,7 +117,7 @@ def duration(seconds: float) -> str:
 def _summary(case: CaseRow) -> str:
     authors = "one author" if case.authors == 1 else f"{case.authors:,} authors"
     posts = "one post" if case.posts == 1 else f"{case.posts:,} posts"
-    return f"{posts} by {authors} at {case.target} in {duration(case.last - case.first)}"
+    return f"{posts} by {authors} at {case.target} in {_duration(case.last - case.first)}"
 
 
 def _why(row: Row) -> list[str]:
@@ -109,7 +127,7 @@ def _why(row: Row) -> list[str]:
     if item.urgent:
         why.append("urgent: a threat or an urging to suicide")
     if row.case:
-        why.append(f"{case_of(row.case).kind} case {row.case.id}: {_summary(row.case)}")
+        why.append(f"{_kind(row.case)} case {row.case.id}: {_summary(row.case)}")
     why.append(f"score {item.score:.2f}")
     if item.severity and POINTS[item.severity]:
         why.append(f"{item.severity} severity")
@@ -119,6 +137,6 @@ def _why(row: Row) -> list[str]:
         )
     if row.softened:
         why.append("since edited into a text that is not flagged")
-    if row.priority is not None and row.waited >= HOUR:
-        why.append(f"waiting for {duration(row.waited)}")
+    if row.place is not None and row.now - item.arrived >= HOUR:
+        why.append(f"waiting for {_duration(row.now - item.arrived)}")
     return why

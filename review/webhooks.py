@@ -17,7 +17,7 @@ from review.layout import HOUR
 from review.records import AuditEntry
 from review.scripts import Scripts
 from review.settings import SECRET_PREFIX, stored_settings
-from review.views import Shown, case_of, item_of
+from review.views import Shown
 
 log = logging.getLogger(__name__)
 
@@ -63,8 +63,8 @@ def _body(scripts: Scripts, entry: AuditEntry) -> bytes:
     data = {
         "queue": scripts.queue,
         "event": entry,
-        "post": next(map(item_of, shown.rows), None),
-        "case": next(map(case_of, shown.cases), None),
+        "post": next(iter(shown.item_records()), None),
+        "case": next(iter(shown.case_records()), None),
     }
     return msgspec.json.encode({"type": TYPES[entry.action], "timestamp": iso_time(entry.time), "data": data})
 

@@ -3,7 +3,7 @@
 
 local BITE = 200
 local days = tonumber(call('HGET', key.settings, 'retention_days')) or request.default_days
-local cutoff, more = now - days * DAY, false
+local cutoff, more = now - days * DAY, release_expired()
 
 local function older(set)
   local ids = call('ZRANGE', set, '-inf', cutoff, 'BYSCORE', 'LIMIT', 0, BITE)

@@ -1,10 +1,23 @@
 -- Reads up to `count` posts from a position on: the pending ones of `lanes`, or else the members of `sets`.
+-- With a `fragment`, it passes over posts that do not hold it, but looks at no more than `most`.
 
-local rows = {}
+local page = {rows = {}, scanned = 0}
+
+local function may_match(id)
+  local fragment = request.fragment
+  return not fragment or (id .. (call('HGET', key.contents, id) or '')):lower():find(fragment, 1, true)
+end
+
 local function visit(id, position)
-  local row = view(load(id))
-  row.position, rows[#rows + 1] = position, row
-  return #rows == request.count
+  if #page.rows == request.count or page.scanned == request.most then
+    page.next = position
+    return true
+  end
+  page.scanned = page.scanned + 1
+  if may_match(id) then
+    local row = view(load(id))
+    row.position, page.rows[#page.rows + 1] = position, row
+  end
 end
 
 if request.lanes then
@@ -15,4 +28,4 @@ else
     if visit(id, {score, id}) then break end
   end
 end
-return rows
+return page

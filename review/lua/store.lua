@@ -3,24 +3,18 @@
 
 local REMEMBERED = 250000  -- batch ids in each of the two sets. By number, not time: a worker can be down for days.
 
-local function in_slices(command, set, each)
-  for first = 1, #request.batches, 1000 do
-    each(call(command, set, unpack(request.batches, first, math.min(first + 999, #request.batches))), first)
-  end
-end
-
 local known = {}
 for _, set in ipairs({key.batches, key.older_batches}) do
-  in_slices('SMISMEMBER', set, function(found, first)
+  for slice, found in ipairs(call_in_slices('SMISMEMBER', set, request.batches)) do
     for n, member in ipairs(found) do
-      if member == 1 then known[#known + 1] = request.batches[first + n - 1] end
+      if member == 1 then known[#known + 1] = request.batches[(slice - 1) * SLICE + n] end
     end
-  end)
+  end
 end
 if #known > 0 then return known end
 
 -- A full Redis refuses a script only at its first write, so that must be one that takes memory.
-in_slices('SADD', key.batches, function() end)
+call_in_slices('SADD', key.batches, request.batches)
 create_queue()
 if call('SCARD', key.batches) >= REMEMBERED then
   call('UNLINK', key.older_batches)

@@ -1,6 +1,8 @@
 import csv
 from datetime import datetime
 
+import pytest
+
 from review.layout import Keys
 from review.records import Filter
 from tests.review.desk import DAY, HOUR, NOON, deletion, ids, post, store
@@ -32,7 +34,7 @@ def test_worse_and_longer_waiting_posts_come_first(redis, desk):
     assert ids(desk.items()) == ["x:severe", "x:surer", "x:plain", "x:later"]
     before = desk.item("x:plain")
     lane = Keys("default").lane + "other"
-    assert redis.zscore(lane, "px:plain") == before.queued_at - 90 * HOUR  # a point for each hour of waiting
+    assert redis.zscore(lane, "px:plain") / 1e6 == pytest.approx(before.queued_at - 90 * HOUR, abs=1)  # a point an hour
 
 
 def test_urgent_post_goes_to_the_very_top_without_its_case(redis, desk):

@@ -2,7 +2,6 @@ import random
 
 import pytest
 
-from review.listing import MAX_SCANNED
 from review.records import Filter
 from tests.review.desk import NOON, ids, post, store
 
@@ -50,11 +49,18 @@ def test_cursor_survives_the_posts_around_it_being_decided(mixed, desk):
 
 
 def test_filters_and_search_narrow_the_list(redis, desk):
-    posts = post(1, "Große IDIOT", "user_t", author="User_A"), post(2, "fool", "user_u", author="user_b"), post(3)
+    posts = (
+        post(1, 'Größe "IDIOT" 笨蛋', "user_t", author="User_A"),
+        post(2, "fool", "user_u", author="user_b"),
+        post(3),
+    )
     store(redis, *posts, severity=["high", "low", "low"])
     desk.decide("x:3", "dismiss", "mod_1")
     for where in (
-        Filter(search="GROSSE id"),
+        Filter(search='GRÖßE "id'),
+        Filter(search="笨蛋"),
+        Filter(search="Ö"),
+        Filter(search="X:1"),
         Filter(author="@user_a"),
         Filter(target="USER_T"),
         Filter(severity="high"),
@@ -65,9 +71,9 @@ def test_filters_and_search_narrow_the_list(redis, desk):
 
 
 def test_search_reads_a_bounded_number_of_posts_and_can_go_on(redis, desk):
-    store(redis, *map(post, range(MAX_SCANNED + 10)), post("last", "a needle", author="user_a"))
+    store(redis, *map(post, range(20_010)), post("last", "a needle", author="user_a"))
     first = desk.page(Filter(search="needle"))
-    assert (first.items, first.scanned) == ([], MAX_SCANNED)
+    assert (first.items, first.scanned) == ([], 20_000)
     assert ids(desk.page(Filter(search="needle"), cursor=first.next).items) == ["x:last"]
     assert desk.page(Filter(author="user_a")).scanned == 1
 

@@ -1,6 +1,7 @@
 -- The request, the clock, and what every script reads and writes.
 -- Redis does not roll a failed script back, so Python checks every value first.
 local call = redis.call
+local SLICE = 1000
 
 local layout = call('HGET', key.counts, 'layout')
 if layout and tonumber(layout) ~= VERSION then
@@ -23,7 +24,7 @@ end
 local ticks = 0
 local function tick()
   ticks = ticks + 1
-  return now + ticks / 4e6
+  return now + ticks / 1e6
 end
 
 local function step_of(seconds)
@@ -58,12 +59,23 @@ local function add_to_hash(hash, totals, lifetime)
   if lifetime and next(totals) then call('EXPIRE', hash, lifetime) end
 end
 
+-- Lua passes a few thousand arguments at most. Returns the replies.
+local function call_in_slices(command, name, arguments)
+  local replies = {}
+  for first = 1, #arguments, SLICE do
+    replies[#replies + 1] = call(command, name, unpack(arguments, first, math.min(first + SLICE - 1, #arguments)))
+  end
+  return replies
+end
+
 local function write_back()
+  local fields = {}
   for id, item in pairs(changed) do
     item.id = nil  -- it is the field's name
-    call('HSET', key.items, id, cmsgpack.pack(item))
+    fields[#fields + 1], fields[#fields + 2] = id, cmsgpack.pack(item)
     item.id = id
   end
+  call_in_slices('HSET', key.items, fields)
   add_to_hash(key.counts, counts)
   for seconds, lifetime in pairs(SERIES) do
     add_to_hash(key.series .. seconds .. ':' .. step_of(seconds), flow, lifetime)

@@ -3,6 +3,16 @@
 
 local LARGEST_MERGE = 1000  -- a late post that bridges two cases larger than this leaves them apart
 
+local summaries = {}
+
+local function load_case(id)
+  if not summaries[id] then
+    local packed = call('HGET', key.summaries, id)
+    summaries[id] = packed and cmsgpack.unpack(packed) or nil
+  end
+  return summaries[id]
+end
+
 -- Adds the item to a timeline. Returns the posts next to it in its run, if the run is long enough.
 local function run_around(timeline, item)
   call('ZADD', timeline, item.time, item.id)
@@ -52,7 +62,7 @@ end
 
 local function open_case(target_name, labelled)
   local case = call('HINCRBY', key.counts, 'last_case', 1)
-  call('HSET', key.case .. case, 'target', target_name)
+  summaries[case] = {id = case, target = target_name}
   local entry = audit({action = 'case', case = case})
   if not labelled then announce(entry) end
   return case
@@ -96,23 +106,25 @@ end
 
 -- A case stands in each lane where it has pending posts, at the place of its best one, raised for its size. Pulling and
 -- deciding leave that place alone, so the case is handed out in one piece, as it was listed.
-local function rank_case(case, anew)
-  local size = call('ZCARD', key.case_posts .. case)
+local function rank_case(id, anew)
+  local case, posts = load_case(id), key.case_posts .. id
+  case.posts, case.open = call('ZCARD', posts), call('ZCARD', key.case_open .. id)
   local heads, best = {}, nil
   for _, lane in ipairs(LANES) do
-    heads[lane] = score_at(key.case_lane .. case .. ':' .. lane, 0)
+    heads[lane] = score_at(key.case_lane .. id .. ':' .. lane, 0)
     if heads[lane] then best = math.min(best or heads[lane], heads[lane]) end
   end
-  local base = anew and best or tonumber(call('HGET', key.case .. case, 'base')) or now
-  local raise = math.min(CASE_POINTS.doubling * math.log(math.max(size, 1)) / math.log(2), CASE_POINTS.most) * HOUR
-  for _, lane in ipairs(LANES) do index(heads[lane], key.lane .. lane, base - raise, 'c' .. case) end
-  local best_open = score_at(key.case_open .. case, 0)
-  index(best_open, key.cases, math.min(base, best_open or base) - raise, case)
-  if size == 0 then
-    call('DEL', key.case .. case)
-  else
-    call('HSET', key.case .. case, 'base', base, 'place', base - raise)
-  end
+  local best_open = score_at(key.case_open .. id, 0)
+  local points = math.min(CASE_POINTS.doubling * math.log(math.max(case.posts, 1)) / math.log(2), CASE_POINTS.most)
+  local raise = math.floor(points * POINT)
+  case.base = anew and best or case.base or best_open or 0
+  case.place = case.base - raise
+  case.listed = best_open and math.min(case.base, best_open) - raise  -- counts its urgent posts too
+  for _, lane in ipairs(LANES) do index(heads[lane], key.lane .. lane, case.place, 'c' .. id) end
+  index(best_open, key.cases, case.listed, id)
+  if case.posts == 0 then return call('HDEL', key.summaries, id) end
+  case.authors, case.first, case.last = call('HLEN', key.case_authors .. id), score_at(posts, 0), score_at(posts, -1)
+  call('HSET', key.summaries, id, cmsgpack.pack(case))
 end
 
 local function rank_cases()

@@ -4,6 +4,7 @@
 local MOST_REPOSTS = 1000  -- counted for one post
 local MOST_VERSIONS = 100
 local has_tombstones = call('HEXISTS', key.counts, 'deleted') == 1
+local has_softened = call('HEXISTS', key.counts, 'softened') == 1
 local queued, targets = 0, {}
 
 local function was_deleted(event)
@@ -27,8 +28,8 @@ end
 local function insert(event)
   local item = event.item
   item.id, item.state, item.arrived = event.id, 'pending', tick()
-  item.time = item.time or item.arrived
-  item.softened = tonumber(call('GET', key.softened .. item.id))
+  item.time = item.time or math.floor(now)
+  item.softened = has_softened and tonumber(call('GET', key.softened .. item.id)) or nil
   if not item.sample then track(item, event.target_name) end
   file(item, true)
   count_new(item, event)
@@ -81,7 +82,7 @@ local function revise(item, event)
     end
     if earlier or untracked then
       untrack(item)
-      item.author, item.target, item.time = new.author, new.target, new.time or item.arrived
+      item.author, item.target, item.time = new.author, new.target, new.time or math.floor(now)
       track(item, event.target_name)
     end
   end)
@@ -109,6 +110,7 @@ local function soften(event)
   local item = load(event.id)
   if not item then
     local version = math.max(tonumber(call('GET', key.softened .. event.id)) or 0, event.version)
+    add(counts, 'softened', 1)
     return call('SET', key.softened .. event.id, version, 'EX', WEEK)
   end
   refile(item, function() item.softened = math.max(item.softened or 0, event.version) end)

@@ -17,10 +17,11 @@ local function load_current(id)
   return item
 end
 
+-- Returns whether more may be left.
 local function release_expired()
-  for _, id in ipairs(call('ZRANGE', key.leases, '-inf', now, 'BYSCORE', 'LIMIT', 0, 2000)) do
-    load_current(id)
-  end
+  local ids = call('ZRANGE', key.leases, '-inf', now, 'BYSCORE', 'LIMIT', 0, 2 * SLICE)
+  for _, id in ipairs(ids) do load_current(id) end
+  return #ids == 2 * SLICE
 end
 
 -- Why a moderator may not act on an item, if so. review/refusals.py puts it into words.

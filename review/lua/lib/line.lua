@@ -16,7 +16,7 @@ local function place_of(item)
     if is_softened(item) then points = points + POINTS.softened end
     if item.urgent then points = points + POINTS.urgent end
   end
-  return item.arrived - points * HOUR
+  return math.floor(item.arrived * 1e6 - points * POINT + 0.5)
 end
 
 -- Cases that `rank_cases` must visit: true to rank one anew, false to keep its rank.

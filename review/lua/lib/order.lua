@@ -71,33 +71,13 @@ local function pending(lanes, from, visit)
   end
 end
 
-local function points_at(place)
-  return place and (now - place) / HOUR or nil
-end
-
-local case_views = {}
-
-local function view_case(case)
-  if not case_views[case] then
-    local fields, posts = call('HMGET', key.case .. case, 'target', 'place'), key.case_posts .. case
-    case_views[case] = fields[1] and {
-      id = case, target = fields[1], posts = call('ZCARD', posts), open = call('ZCARD', key.case_open .. case),
-      authors = call('HLEN', key.case_authors .. case), first = score_at(posts, 0), last = score_at(posts, -1),
-      priority = points_at(call('ZSCORE', key.cases, case)), lane_priority = points_at(fields[2]),
-    } or nil
-  end
-  return case_views[case]
-end
-
 -- What review/views.py makes an Item of. Call it after the script's last change.
 local function view(item)
   if next(touched_cases) then rank_cases() end
-  local row = {item = item, content = call('HGET', key.contents, item.id) or nil, waited = now - item.arrived}
-  row.case = item.case and view_case(item.case)
+  local row = {item = item, content = call('HGET', key.contents, item.id) or nil, now = now}
+  row.case = item.case and load_case(item.case)
   row.softened = is_softened(item)
-  if is_open(item) then
-    row.priority = item.case and not item.urgent and row.case.lane_priority or points_at(place_of(item))
-  end
+  if is_open(item) then row.place = item.case and not item.urgent and row.case.place or place_of(item) end
   if item.persistent and item.author then
     row.by_author = call('ZCOUNT', key.by_author .. item.author, item.time - CASE_GAP, item.time + CASE_GAP)
   end
