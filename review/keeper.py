@@ -1,6 +1,7 @@
 """Runs the embedded Redis for as long as any command uses it, even if that command is killed.
 
-A script, on the standard library alone so that it starts fast: `keeper.py SERVER_LOCK_FD COMMAND...`, in the data folder.
+A script, on the standard library alone so that it starts fast. Run it in the data folder as
+`keeper.py SERVER_LOCK_FD COMMAND...`.
 """
 
 import fcntl

@@ -89,7 +89,7 @@ def _send(
         groups = pacing.at_speed(batches, args.speed)
     else:
         groups = pacing.at_rate(batches, args.rate) if args.rate else ((0.0, posts) for posts in batches)
-    stamper = Stamper(args.queue, place.run, place.position)
+    stamper = Stamper(args.queue, place.run, place.position, args.language)
     with wiring.open_sink(args, stamper) as sink:
         saved = time.monotonic()
         for posts in pacing.on_time(pacing.skip(groups, place.position)):
