@@ -107,7 +107,7 @@ def _kind(case: CaseRow) -> Literal["repeat", "pile-on"]:
     return "pile-on" if case.authors >= CASE_POSTS else "repeat"
 
 
-def _duration(seconds: float) -> str:
+def duration(seconds: float) -> str:
     for unit, length, least in (("days", DAY, 2), ("h", HOUR, 2), ("min", 60, 1)):
         if seconds >= least * length:
             return f"{seconds / length:.0f} {unit}"
@@ -117,7 +117,7 @@ def _duration(seconds: float) -> str:
 def _summary(case: CaseRow) -> str:
     authors = "one author" if case.authors == 1 else f"{case.authors:,} authors"
     posts = "one post" if case.posts == 1 else f"{case.posts:,} posts"
-    return f"{posts} by {authors} at {case.target} in {_duration(case.last - case.first)}"
+    return f"{posts} by {authors} at {case.target} in {duration(case.last - case.first)}"
 
 
 def _why(row: Row) -> list[str]:
@@ -138,5 +138,5 @@ def _why(row: Row) -> list[str]:
     if row.softened:
         why.append("since edited into a text that is not flagged")
     if row.place is not None and row.now - item.arrived >= HOUR:
-        why.append(f"waiting for {_duration(row.now - item.arrived)}")
+        why.append(f"waiting for {duration(row.now - item.arrived)}")
     return why

@@ -71,6 +71,13 @@ def test_late_post_that_bridges_two_cases_makes_them_one(redis, desk):
     assert ids(desk.case_posts(case.id)) == [f"x:{n}" for n in (0, 1, 2, 20, 40, 41, 42, 43)]
 
 
+def test_original_that_follows_its_repost_joins_the_case_of_its_own_time(redis, desk):
+    store(redis, post(9, "attack 2", "user_t", author="user_2", repost_of="2", time=NOON + 9 * DAY), *attacks([0, 1]))
+    assert desk.cases() == []
+    store(redis, *attacks([2]))
+    assert [case.posts for case in desk.cases()] == [3]
+
+
 def test_author_who_attacks_many_targets_rises_without_a_case(redis, desk):
     store(redis, post("lone"), *(post(n, target=f"user_{n}", author="@User_A" if n else "user_a") for n in range(3)))
     assert (ids(desk.items()), desk.cases()) == (["x:0", "x:1", "x:2", "x:lone"], [])

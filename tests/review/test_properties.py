@@ -5,7 +5,14 @@ from collections import Counter
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from review.desk import Desk
 from review.errors import ReviewError
@@ -50,10 +57,11 @@ class Queue(RuleBasedStateMachine):
         if event.key not in self.state:
             self.put(event.key, "removed" if event.key in self.deleted else "pending")
 
-    @initialize(first=st.lists(numbers, min_size=3))
-    def start(self, first):
+    @initialize(first=st.permutations(range(6)), pulled=st.integers(1, 3))
+    def start(self, first, pulled):
         for number in first:
             self.enqueue(number)
+        self.pull("mod_1", pulled, ())
 
     @rule(number=numbers)
     def enqueue(self, number):
@@ -75,11 +83,21 @@ class Queue(RuleBasedStateMachine):
             assert self.state[id] == "pending"
             self.put(id, "claimed", moderator)
 
-    @rule(number=numbers, moderator=moderators)
-    def let_a_lease_expire(self, number, moderator):
-        id = f"x:{number}"
-        if self.allowed(self.holder.get(id) == moderator, self.desk.renew, id, moderator, lease=INSTANT):
-            self.put(id, "pending")
+    @precondition(lambda self: any(self.holder.values()))
+    @rule(data=st.data())
+    def let_a_lease_expire(self, data):
+        id = data.draw(st.sampled_from(sorted(id for id, holder in self.holder.items() if holder)))
+        self.desk.renew(id, self.holder[id], lease=INSTANT)
+        self.put(id, "pending")
+
+    @precondition(lambda self: self.undoable())
+    @rule(data=st.data())
+    def undo_a_decision(self, data):
+        id = data.draw(st.sampled_from(self.undoable()))
+        self.undo(id.removeprefix("x:"), self.decisions[id][-1])
+
+    def undoable(self):
+        return sorted(id for id, moderators in self.decisions.items() if moderators)
 
     @rule(number=numbers, moderator=moderators)
     def skip(self, number, moderator):
