@@ -4,9 +4,12 @@ Numba's cache notices a change only in the file that defines a kernel, so a kern
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numba
+import numpy as np
+from numba.core.caching import FunctionCache
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -15,15 +18,25 @@ Array = NDArray[Any]
 # more than the work in a small function.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
+# glibc keeps freed memory up to twice the largest block that it has seen freed. Without this one it hands each
+# batch's working arrays back to the system, and the next batch pays to fault them in again.
+np.empty(30 << 20, np.uint8)
+
+
+class _QuickCache(FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Numba would first load its whole compiler, and SciPy, which doubles the time to a first verdict."""
+        return self._load_overload(sig, target_context)
+
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """A loop that Python calls. It is cached beside its source, or else in the user's cache folder."""
-    try:
-        return numba.njit(function, cache=True, **_OPTIONS)
-    except RuntimeError:  # neither can be written
-        return numba.njit(function, **_OPTIONS)
+    compiled = numba.njit(function, **_OPTIONS)
+    with suppress(RuntimeError):  # neither can be written, so every process compiles it
+        compiled._cache = _QuickCache(function)
+    return compiled
 
 
 def step(function: Callable[..., Any]) -> Callable[..., Any]:
-    """A part of a kernel, which only compiled code calls."""
-    return numba.njit(function, no_cpython_wrapper=True, **_OPTIONS)
+    """A part of a kernel, which only compiled code calls. It is inlined, as passing arrays is slow."""
+    return numba.njit(function, no_cpython_wrapper=True, forceinline=True, **_OPTIONS)

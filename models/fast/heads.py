@@ -15,18 +15,21 @@ from models.text.tokens import Tokens
 BULLYING, URGENT, EMOTION, CATEGORY, SEVERITY = 0, 1, slice(2, 7), slice(7, 12), slice(12, 15)
 COLUMNS, PAIRED = 16, 2
 
-# A long post is also read in windows of whole sentences, or of slices of a sentence that runs on.
-_SHORTEST_WINDOWED = 16  # tokens
-_RUN_ON, _SLICE = 24, 4
-_MOST_SEGMENTS = 6
-# The more windows a post has, the likelier one looks bad by chance, so each must beat the whole post by this much.
-_WINDOW_PENALTY, _PENALTY_GROWTH = 0.3, 0.15
+# A post is also read in windows, so that harmless text cannot dilute an attack. A window is a run of segments:
+# sentences, or slices of them where a sentence runs on or the post is long.
+_RUN_ON, _LONG_POST, _SLICE = 20, 80, 3  # tokens
+_MOST_SEGMENTS = 16
+# Part of a post can look mildly bad by chance, the more so in a long one. So a window's logit loses a little for
+# the post's length, and any shortfall from _CONVINCING counts _DOUBT times.
+_CONVINCING, _DOUBT, _LENGTH_PENALTY = 0.0, 3.0, 0.025
 
 
 class Weights(NamedTuple):
+    """A byte b stands for b * |b| * its column's scale, which is finest near 0, where most weights are."""
+
     pieces: Array  # int8 (piece buckets, COLUMNS)
     pairs: Array  # int8 (pair buckets, PAIRED)
-    piece_scales: Array  # float32: what 1 is worth in each column
+    piece_scales: Array  # float32
     pair_scales: Array
     biases: Array
 
@@ -39,7 +42,6 @@ class Reading(NamedTuple):
     worst: Array  # logits of its worst window, which for most posts is the whole
     windows: Array  # that window's first token, and the one after its last
     blame: Array  # each token's share of the bullying sum
-    peak: Array  # the largest share in each worst window
 
 
 class Heads:
@@ -55,15 +57,20 @@ class Heads:
         _sum_pairs(pairs, weights.pairs, weights.pair_scales, paired)
         sums = self._listed, self._word_sums(unlisted)
         logits, windows = np.empty((2, count, COLUMNS), np.float32), np.empty((count, 2), np.int64)
-        blame, peak = np.empty(len(words), np.float32), np.empty(count, np.float32)
+        blame = np.empty(len(words), np.float32)
         cuts, totals = np.empty(len(words) + 1, np.int64), np.empty(len(words) + 1)
-        _read(tokens.posts, words, stops, *sums, paired, weights.biases, cuts, totals, logits, windows, blame, peak)
-        return Reading(tokens, logits[0].T, logits[1].T, windows, blame, peak)
+        _read(tokens.posts, words, stops, *sums, paired, weights.biases, cuts, totals, logits, windows, blame)
+        return Reading(tokens, logits[0].T, logits[1].T, windows, blame)
 
     def _word_sums(self, pieces: Pieces) -> Array:
         sums = np.zeros((len(pieces.starts) - 1, COLUMNS), np.float32)
         _sum_pieces(*pieces, self.weights.pieces, self.weights.piece_scales, sums)
         return sums
+
+
+@step
+def _expand(byte: int) -> np.float32:
+    return np.float32(byte) * abs(np.float32(byte))
 
 
 @kernel
@@ -74,20 +81,21 @@ def _sum_pieces(starts: Array, buckets: Array, weights: Array, scales: Array, su
         for piece in range(first + 1, last):
             bucket = np.uint32(buckets[piece])
             for column in range(sums.shape[1]):
-                sums[word, column] += np.float32(weights[bucket, column])
+                sums[word, column] += _expand(weights[bucket, column])
         share = np.float32(1 / sqrt(max(1, last - first - 1)))
         for column in range(sums.shape[1]):
-            sums[word, column] = (sums[word, column] * share + weights[buckets[first], column]) * scales[column]
+            whole = _expand(weights[np.uint32(buckets[first]), column])
+            sums[word, column] = (sums[word, column] * share + whole) * scales[column]
 
 
 @kernel
 def _sum_pairs(pairs: Array, weights: Array, scales: Array, paired: Array) -> None:
     for token in range(len(pairs)):
         for column in range(PAIRED):
-            total = 0
+            total = np.float32(0)
             for pair in range(PAIRS):
-                total += weights[np.uint32(pairs[token, pair]), column]
-            paired[token, column] = np.float32(total) * scales[column]
+                total += _expand(weights[np.uint32(pairs[token, pair]), column])
+            paired[token, column] = total * scales[column]
 
 
 @step
@@ -112,28 +120,42 @@ def _logits(
 
 @step
 def _worst_window(
-    first: int, last: int, stops: Array, blame: Array, cuts: Array, totals: Array
+    first: int, last: int, bias: float, whole: float, stops: Array, blame: Array, cuts: Array, totals: Array
 ) -> tuple[int, int, float]:
-    """The window's tokens, and the penalty that it paid."""
+    """The tokens and logit of the worst window, or of the whole post if no window is worse."""
+    window = first, last, whole
+    rising = steepest = np.float32(0)
+    for token in range(np.uint64(first), np.uint64(last)):
+        rising = max(np.float32(0), rising + blame[token])
+        steepest = max(steepest, rising)
+    if _believed(steepest / sqrt(1 + LENGTH_OFFSET) + bias) <= whole:  # no run of tokens could be worse
+        return window
     cuts[0], totals[0] = first, 0.0
     count, start = 1, first
     for token in range(first, last):
         if stops[token] or token == last - 1:
-            size = _SLICE if token - start >= _RUN_ON else _RUN_ON
+            size = _SLICE if token - start >= _RUN_ON or last - first > _LONG_POST else _RUN_ON
             for cut in range(start, token + 1, size):
-                cuts[count], totals[count] = min(cut + size, token + 1), totals[count - 1]
+                cuts[count], totals[count] = min(cut + size, token + 1), 0.0
                 for inside in range(cut, cuts[count]):
                     totals[count] += blame[inside]
                 count += 1
             start = token + 1
-    penalty = _WINDOW_PENALTY + _PENALTY_GROWTH * log(count - 1)
-    best, window = totals[count - 1] / sqrt(last - first + LENGTH_OFFSET), (first, last, 0.0)
+    bias -= _LENGTH_PENALTY * log(count)
     for low in range(count - 1):
+        total = 0.0
         for high in range(low + 1, min(low + _MOST_SEGMENTS + 1, count)):
-            value = (totals[high] - totals[low]) / sqrt(cuts[high] - cuts[low] + LENGTH_OFFSET) - penalty
-            if value > best and value > 0:
-                best, window = value, (cuts[low], cuts[high], penalty)
+            total += totals[high]
+            if total > 0:
+                logit = _believed(total / sqrt(cuts[high] - cuts[low] + LENGTH_OFFSET) + bias)
+                if logit > window[2]:
+                    window = cuts[low], cuts[high], logit
     return window
+
+
+@step
+def _believed(logit: float) -> float:
+    return min(logit, _CONVINCING + _DOUBT * (logit - _CONVINCING))
 
 
 @kernel
@@ -150,25 +172,19 @@ def _read(
     logits: Array,
     windows: Array,
     blame: Array,
-    peak: Array,
 ) -> None:
     for token in range(len(words)):
         word = np.uint32(words[token])
         alone = listed[word, BULLYING] if word < len(listed) else unlisted[word - len(listed), BULLYING]
         blame[token] = alone + paired[token, BULLYING]
     for post in range(len(posts) - 1):
-        first, last, penalty = posts[post], posts[post + 1], 0.0
-        _logits(first, last, words, listed, unlisted, paired, biases, logits[0, post])
-        if last - first >= _SHORTEST_WINDOWED:
-            first, last, penalty = _worst_window(first, last, stops, blame, cuts, totals)
-        if penalty:
-            _logits(first, last, words, listed, unlisted, paired, biases, logits[1, post])
-            logits[1, post, BULLYING] -= penalty
-        else:
-            for column in range(logits.shape[2]):
-                logits[1, post, column] = logits[0, post, column]
+        whole, worst = logits[0, post], logits[1, post]
+        _logits(posts[post], posts[post + 1], words, listed, unlisted, paired, biases, whole)
+        bias, logit = np.float64(biases[BULLYING]), np.float64(whole[BULLYING])
+        first, last, logit = _worst_window(posts[post], posts[post + 1], bias, logit, stops, blame, cuts, totals)
+        for column in range(len(whole)):
+            worst[column] = whole[column]
+        if last - first < posts[post + 1] - posts[post]:
+            _logits(first, last, words, listed, unlisted, paired, biases, worst)
+            worst[BULLYING] = logit
         windows[post, 0], windows[post, 1] = first, last
-        highest = np.float32(0)
-        for token in range(first, last):
-            highest = max(highest, blame[token])
-        peak[post] = highest

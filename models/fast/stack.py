@@ -57,6 +57,5 @@ def meta_inputs(reading: Reading) -> dict[str, Array]:
     return {
         "bullying": reading.worst[BULLYING],
         "urgent": reading.worst[URGENT],
-        "worst word": reading.peak,
         **dict(zip(EMOTIONS[:-1], feelings, strict=False)),  # neutral is what the others leave
     }

@@ -10,8 +10,9 @@ from typing import Self
 import numpy as np
 
 from models.compiled import Array, kernel
-from models.text.repair import LONGEST_WORD, RESERVED, build_trie, repair
+from models.text.repair import LONGEST_WORD, RESERVED, repair
 from models.text.tokens import BEGIN, END, UNKNOWN_MARK, WORD, Tokens, code_points, index_words, tokenise
+from models.text.trie import build_trie
 
 BLOCK_CHARS = 100_000  # texts are folded this much at a time, so that the work stays in the processor's cache
 _BLANK, _NEWLINE = b" \n"
@@ -37,7 +38,7 @@ class Folder:
         self.words = words
         self.chars, self.ends = code_points(words)
         self.index = index_words(self.chars, self.ends)
-        self._trie = build_trie(self.chars, self.ends)
+        self._trie = build_trie(words, len(RESERVED))
 
     @classmethod
     def learn(cls, texts: Sequence[str], attacks: Sequence[float] | Array) -> Self:

@@ -12,7 +12,7 @@ from models.text.tokens import BEGIN, END, UNKNOWN_WORD, WORD, Tokens
 UNDETERMINED = "und"
 _COMMON = 2_000  # places in the word list
 _FEWEST_WORDS = 6  # to judge a text in Latin letters by
-_OTHER_NAMES = {"eng": "en", "english": "en", UNDETERMINED: ""}
+_OTHER_NAMES = {"eng": "en", "english": "en", "in": "id", "ind": "id", UNDETERMINED: ""}
 
 
 def languages(tokens: Tokens, tags: Sequence[str | None] | None, own: str) -> tuple[list[str], Array]:
@@ -24,14 +24,15 @@ def languages(tokens: Tokens, tags: Sequence[str | None] | None, own: str) -> tu
         names[post] = UNDETERMINED
     if not tags or not any(tags):
         return names, ~foreign
-    names = [primary or guess for primary, guess in zip(map(_primary, tags), names, strict=True)]
+    names = [code or guess for code, guess in zip(map(primary, tags), names, strict=True)]
     return names, np.fromiter(map(own.__eq__, names), np.bool_, len(names))
 
 
 @lru_cache(1024)
-def _primary(tag: str | None) -> str:
-    primary = (tag or "").strip().lower().replace("_", "-").partition("-")[0]
-    return _OTHER_NAMES.get(primary, primary)
+def primary(tag: str | None) -> str:
+    """The tag's language without its region, or "" if it names none."""
+    code = (tag or "").strip().lower().replace("_", "-").partition("-")[0]
+    return _OTHER_NAMES.get(code, code)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Cuts a batch of texts into words and marks, and looks each up in the word list."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,8 +11,10 @@ from models.text.characters import ALPHANUMERIC, INVISIBLE, KIND_SHIFT, MARK, RE
 WORD, BEGIN, END, HASH = range(4)  # the columns of Tokens.table
 UNKNOWN_WORD, UNKNOWN_MARK = -1, -2  # in the WORD column, for what the word list lacks
 _APOSTROPHE, _BLANK = b"' "
+_END_OF_POST, _PLAIN_LETTER = SPACE << KIND_SHIFT | _BLANK, ALPHANUMERIC << KIND_SHIFT - SECOND_SHIFT
+_CHAR = (1 << SECOND_SHIFT) - 1
 _SLOTS = 1 << 17
-_HASH_SEED, _HASH_PRIME = 0x2545F4914F6CDD1D, 0x100000001B3
+_HASH_PRIME = 0x2545F4914F6CDD1D
 
 
 class Tokens(NamedTuple):
@@ -62,6 +64,14 @@ def _mix(hashed: int, char: int) -> int:
 
 
 @step
+def _hash(chars: Array, begin: int, end: int) -> int:
+    hashed = 0
+    for at in range(begin, end):
+        hashed = _mix(hashed, chars[at])
+    return hashed
+
+
+@step
 def _slot(slots: Array, hashes: Array, hashed: int) -> int:
     """The slot that holds this hash, or the free one where it belongs."""
     slot = (hashed ^ hashed >> 32) & len(slots) - 1
@@ -70,13 +80,17 @@ def _slot(slots: Array, hashes: Array, hashed: int) -> int:
     return slot
 
 
+@step
+def _put(table: Array, row: Any, word: int, begin: Any, end: Any, hashed: int) -> Any:
+    table[row, WORD], table[row, BEGIN], table[row, END], table[row, HASH] = word, begin, end, hashed
+    return row + np.uint64(1)
+
+
 @kernel
 def _index(chars: Array, ends: Array, slots: Array, hashes: Array) -> None:
-    begin = 0
+    begin = np.int64(0)
     for word in range(len(ends)):
-        hashed = _HASH_SEED
-        for at in range(begin, ends[word]):
-            hashed = _mix(hashed, chars[at])
+        hashed = _hash(chars, begin, ends[word])
         slots[_slot(slots, hashes, hashed)], hashes[word], begin = word, hashed, ends[word]
 
 
@@ -93,45 +107,45 @@ def _cut(
     posts: Array,
 ) -> int:
     """Return how many of `chars` were filled, or -1 on meeting a character that has no reading yet."""
-    used = count = first = 0
+    one = np.uint64(1)  # unsigned indexes spare a check for negative ones
+    used = count = at = np.uint64(0)
     for post in range(len(ends)):
-        last = ends[post]
-        begin, hashed = used, _HASH_SEED  # of the word being read
-        for at in range(first, last + 1):
-            reading = readings[codes[np.uint64(at)]] if at < last else SPACE << KIND_SHIFT | _BLANK
-            kind, char = reading >> KIND_SHIFT, reading & (1 << SECOND_SHIFT) - 1
-            if kind == 0:
-                return -1
-            if kind == INVISIBLE:
-                continue
-            chars[np.uint64(used)], origins[np.uint64(used)] = char, at - first
-            used += 1
-            if kind == ALPHANUMERIC or (char == _APOSTROPHE and used - 1 > begin):
+        first, last = at, np.uint64(ends[post])
+        begin, hashed = used, 0  # of the word being read
+        while True:
+            reading = _END_OF_POST
+            while at < last:  # most characters are plain letters, and need only this
+                reading = readings[codes[at]]
+                if reading >> SECOND_SHIFT != _PLAIN_LETTER:
+                    break
+                chars[used], origins[used], hashed = reading & _CHAR, at - first, _mix(hashed, reading & _CHAR)
+                at, used, reading = at + one, used + one, _END_OF_POST
+            kind, char = reading >> KIND_SHIFT, reading & _CHAR
+            chars[used], origins[used] = char, at - first
+            if kind == SPACE or (kind == MARK and (char != _APOSTROPHE or used == begin)):
+                if used > begin:
+                    count = _put(table, count, UNKNOWN_WORD, begin, used, hashed)
+                if kind == MARK:
+                    count = _put(table, count, UNKNOWN_MARK, used, used + one, _mix(0, char))
+                begin, hashed = used + one, 0
+            elif kind == MARK:  # an apostrophe in a word
                 hashed = _mix(hashed, char)
-                second = reading >> SECOND_SHIFT & 0x7F
-                if second:
-                    chars[used], origins[used] = second, at - first
-                    used, hashed = used + 1, _mix(hashed, second)
-                continue
-            end = used - 1
-            if end > begin:
-                if chars[end - 1] == _APOSTROPHE:  # a closing quote, after all
-                    while chars[end - 1] == _APOSTROPHE:
-                        end -= 1
-                    hashed = _HASH_SEED
-                    for letter in range(begin, end):
-                        hashed = _mix(hashed, chars[letter])
-                table[count, WORD], table[count, BEGIN], table[count, END] = UNKNOWN_WORD, begin, end
-                table[count, HASH] = hashed
-                count += 1
-            if kind == MARK:
-                table[count, WORD], table[count, BEGIN], table[count, END] = UNKNOWN_MARK, used - 1, used
-                table[count, HASH] = _mix(_HASH_SEED, char)
-                count += 1
-            begin, hashed = used, _HASH_SEED
-        posts[post + 1], first = count, last
+            elif kind == ALPHANUMERIC:  # a ligature
+                used, second = used + one, reading >> SECOND_SHIFT & 0x7F
+                chars[used], origins[used], hashed = second, at - first, _mix(_mix(hashed, char), second)
+            elif kind != INVISIBLE:
+                return -1
+            used += np.uint64(kind != INVISIBLE)
+            if at == last:
+                break
+            at += one
+        posts[post + 1] = count
     # Apart from the loop above, the look-ups wait for memory side by side.
-    for row in range(count):
-        word = slots[_slot(slots, hashes, table[row, HASH])]
-        table[row, WORD] = word if word >= 0 else table[row, WORD]
-    return used
+    for token in range(count):
+        if chars[table[token, END] - 1] == _APOSTROPHE and table[token, WORD] == UNKNOWN_WORD:  # a closing quote
+            while chars[table[token, END] - 1] == _APOSTROPHE:
+                table[token, END] -= 1
+            table[token, HASH] = _hash(chars, table[token, BEGIN], table[token, END])
+        word = slots[_slot(slots, hashes, table[token, HASH])]
+        table[token, WORD] = word if word >= 0 else table[token, WORD]
+    return np.int64(used)

@@ -30,9 +30,10 @@ def train_default(rows: Sequence[Row], out: Path, seed: int, jobs: int) -> Manif
     inputs = out_of_fold(base, rows, seed, jobs)
 
     attacks = np.array([row.attack for row in rows], np.float64)  # NaN where unknown
-    trusted = ~np.isnan(attacks) & ~np.array([row.doubtful for row in rows])
+    known = ~np.isnan(attacks)
+    trusted = known & ~np.array([row.doubtful for row in rows])
     weights = np.array([row.weight for row in rows])
-    meta = fit_meta({name: column[trusted] for name, column in inputs.items()}, attacks[trusted], weights[trusted])
+    meta = fit_meta({name: column[known] for name, column in inputs.items()}, attacks[known], weights[known])
     scores = meta.probabilities(inputs)
     corpora = np.array([row.corpus for row in rows])
     sizes = Counter(row.corpus for row in rows)

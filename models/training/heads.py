@@ -18,7 +18,7 @@ from models.verdict import CATEGORIES, EMOTIONS, SEVERITIES
 Example = tuple[str, Sequence[float], float]  # a text, its label as a chance for each class, and its weight
 
 _UNASKED_URGENT_WEIGHT = 0.15  # most attacks are not urgent, though few corpora say which
-_BULLYING = LinearHead(penalty=0.5, pair_scale=0.7)
+_BULLYING = LinearHead(penalty=0.7, pair_scale=0.7)
 _URGENT = LinearHead(penalty=0.3, pair_scale=1.0, steps=30)
 _CLASSES = LinearHead(penalty=2.0, steps=30)
 
@@ -41,6 +41,8 @@ class FastHeads(BaseEstimator):
             (CATEGORY, _CLASSES, _classes(X, "category", CATEGORIES)),
             (SEVERITY, _CLASSES, _classes(X, "severity", SEVERITIES)),
         ):
+            if not examples:
+                continue
             texts, labels, weights = zip(*examples, strict=True)
             design = Design(featurise(texts), featurise.listed)
             fitted = clone(head).fit(design, np.array(labels), np.array(weights))
@@ -77,5 +79,5 @@ def _classes(rows: Sequence[Row], field: str, names: Sequence[str]) -> list[Exam
 
 
 def _quantise(table: Array) -> tuple[Array, Array]:
-    scales = (np.abs(table).max(axis=0).clip(1e-6) / 127).astype(np.float32)
-    return np.rint(table / scales).astype(np.int8), scales
+    scales = (np.abs(table).max(axis=0).clip(1e-6) / 127**2).astype(np.float32)
+    return np.rint(np.sign(table) * np.sqrt(np.abs(table) / scales)).astype(np.int8), scales

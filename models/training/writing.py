@@ -1,12 +1,13 @@
 """Writes a bundle, with its model card."""
 
+import os
 from collections.abc import Mapping
 from hashlib import sha256
 from pathlib import Path
 
 import msgspec
 
-from models.bundle import CARD, MANIFEST, Bundle, Manifest
+from models.bundle import CARD, MANIFEST, RECIPE, Bundle, Manifest
 from models.errors import ModelError
 
 
@@ -17,12 +18,15 @@ def check_folder(out: Path) -> None:
             Bundle(out)
         except ModelError as error:
             raise ModelError(f"{out} holds something other than a bundle; give --out a new or empty folder.") from error
-    out.mkdir(parents=True, exist_ok=True)
+    existing = next(folder for folder in (out, *out.parents) if folder.exists())
+    if not existing.is_dir() or not os.access(existing, os.W_OK):
+        raise ModelError(f"{existing} is not a folder that you can write to; give --out another place.")
 
 
 def write_bundle(out: Path, manifest: Manifest, files: Mapping[str, bytes]) -> Manifest:
     """Return the manifest as written, with its name and checksums."""
     check_folder(out)
+    out.mkdir(parents=True, exist_ok=True)
     checksums = {name: sha256(content).hexdigest() for name, content in files.items()}
     manifest = msgspec.structs.replace(manifest, name="", files=checksums)
     digest = sha256(msgspec.json.encode(manifest)).hexdigest()
@@ -41,10 +45,14 @@ def _card(manifest: Manifest) -> str:
     thresholds = " and ".join(f"{value} in {mode} mode" for mode, value in manifest.thresholds.items())
     metrics = "\n".join(f"| {name} | {value:.3f} |" for name, value in manifest.metrics.items())
     corpora = "\n".join(f"| {c.name} | {c.credit} | {c.licence} | {c.rows:,} |" for c in manifest.corpora)
+    terms = f"\n\n**The model is {manifest.terms}.**" if manifest.terms else ""
+    held = "The bundle holds weights and a list of common words, and no text from these corpora."
+    if RECIPE in manifest.files:
+        held = f"`{RECIPE}` is a pickle, which runs code when it is loaded. It holds phrases from the first corpus."
     return f"""\
 # Model card: {manifest.name}
 
-Written by `upstander train {manifest.recipe}`, with seed {manifest.seed}. Language: `{manifest.language}`.
+Written by `upstander train {manifest.recipe}`, with seed {manifest.seed}. Language: `{manifest.language}`.{terms}
 
 ## Use
 
@@ -70,7 +78,7 @@ training data. Where attacks are rarer than there, it overstates that chance.
 
 ## Data
 
-The bundle holds weights and a list of common words, and no text from these corpora.
+{held}
 
 | corpus | credit | licence | rows |
 |---|---|---|---|

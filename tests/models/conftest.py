@@ -1,0 +1,16 @@
+import shutil
+
+import pytest
+
+from models.bundle import SHIPPED
+from models.detector import Detector
+
+
+@pytest.fixture(scope="session")
+def fast():
+    return Detector.load(mode="fast")
+
+
+@pytest.fixture
+def bundle_copy(tmp_path):
+    return shutil.copytree(SHIPPED, tmp_path / "bundle")

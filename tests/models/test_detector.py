@@ -1,0 +1,130 @@
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import msgspec
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from models.text.disguises import DISGUISES
+from models.verdict import Verdict
+from tests.models.posts import ATTACKS, HARMLESS
+from tests.models.verdicts import verdicts_from
+
+FILLER = ". ".join(HARMLESS) + ". "
+
+
+def rows(verdicts):
+    return [verdicts.verdict(row, "") for row in range(len(verdicts))]
+
+
+def test_attacks_are_flagged_with_a_reason_and_harmless_posts_are_not(fast):
+    for verdict in rows(fast.score(ATTACKS)):
+        assert verdict.flagged and verdict.category and verdict.severity and verdict.evidence
+    for verdict in rows(fast.score(HARMLESS)):
+        assert not (verdict.flagged or verdict.category or verdict.severity or verdict.evidence or verdict.urgent)
+
+
+def test_a_threat_is_urgent_and_an_insult_is_not(fast):
+    assert fast.score(["i will find you and kill you, bitch", ATTACKS[0]]).urgent.tolist() == [True, False]
+
+
+@pytest.mark.parametrize("disguise", DISGUISES)
+def test_a_disguise_neither_hides_an_attack_nor_makes_one(fast, disguise):
+    random = Random(1)
+    assert fast.score([DISGUISES[disguise](text, random) for text in ATTACKS]).flagged.all()
+    assert not fast.score([DISGUISES[disguise](text, random) for text in HARMLESS]).flagged.any()
+
+
+@pytest.mark.parametrize("filler", [FILLER, FILLER.replace(".", "")], ids=["sentences", "unpunctuated"])
+def test_an_attack_buried_in_a_long_post_is_found_where_it_is(fast, filler):
+    before = filler * 50
+    assert not fast.score([before * 2]).flagged[0]
+    for attack in ATTACKS:
+        (verdict,) = rows(fast.score([f"{before}{attack} {before}"]))
+        assert verdict.flagged
+        assert all(len(before) <= start < end <= len(before + attack) for start, end in verdict.evidence)
+
+
+def test_evidence_points_at_the_disguised_word_in_the_original(fast):
+    text = "😀 ﬁne… you are an 1\u200bd10t"
+    (verdict,) = rows(fast.score([text]))
+    assert any("1\u200bd10t" in text[start:end] for start, end in verdict.evidence)
+
+
+def test_a_verdict_does_not_depend_on_its_neighbours_or_its_thread(fast):
+    texts = [*ATTACKS, *HARMLESS, "", FILLER * 3 + ATTACKS[0], "a b", "c"]
+    with ThreadPoolExecutor(4) as pool:
+        alone = list(pool.map(lambda text: rows(fast.score([text]))[0], texts))
+    assert rows(fast.score(texts * 300)) == alone * 300  # several blocks
+
+
+@pytest.mark.parametrize(
+    "unit", ["a", "ab", " ", "a ", "a.", "@", "@a", "s***** ", "1", "#", "'", "ﬁ", "\ud800", "\0", "中"]
+)
+def test_the_longest_odd_texts_are_scored(fast, unit):
+    verdicts = fast.score([unit * (100_000 // len(unit)), ATTACKS[0]])
+    assert 0 <= verdicts.score[0] <= 1
+    assert rows(verdicts)[1] == rows(fast.score(ATTACKS[:1]))[0]
+
+
+def test_empty_input_is_harmless(fast):
+    assert fast.score([]).json_lines([]) == b""
+    assert not fast.score([""]).flagged[0]
+
+
+def test_a_threshold_overrides_the_bundles(fast):
+    assert fast.score(HARMLESS, threshold=0).flagged.all()
+
+
+@pytest.mark.parametrize(
+    ("text", "tag", "language"),
+    [
+        (HARMLESS[0], None, "en"),
+        (HARMLESS[0], "en-GB", "en"),
+        (HARMLESS[0], "und", "en"),
+        (HARMLESS[0], "pt_BR", "pt"),
+        ("уоu аrе ѕо ѕtuрid", None, "en"),
+        ("😀 100", None, "en"),
+        ("Сегодня хорошая погода", None, "und"),
+        ("今日はいい天気ですね", None, "und"),
+        ("Kami akan pergi ke pasar besok pagi bersama keluarga", None, "und"),
+    ],
+)
+def test_language_is_the_tag_or_else_a_guess(fast, text, tag, language):
+    (verdict,) = rows(fast.score([text], [tag]))
+    assert (verdict.language, verdict.language_supported) == (language, language == "en")
+
+
+def test_a_post_in_another_language_is_scored_all_the_same(fast):
+    assert fast.score(ATTACKS[:1], ["de"]).flagged[0]
+
+
+@given(st.lists(st.tuples(st.text(), st.sampled_from(ATTACKS + HARMLESS), st.none() | st.text()), max_size=6))
+@settings(derandomize=True, deadline=None)
+def test_json_lines_hold_exactly_the_verdicts(fast, posts):
+    verdicts = fast.score([text for _, text, _ in posts], [tag for _, _, tag in posts])
+    written = msgspec.json.Decoder(Verdict).decode_lines(verdicts.json_lines([id for id, _, _ in posts]))
+    assert written == [verdicts.verdict(row, id) for row, (id, _, _) in enumerate(posts)]
+
+
+def test_a_stage_that_did_not_read_a_post_is_left_out():
+    verdicts = verdicts_from([1.0, 0.0])[:1]
+    verdicts.stages["context"] = verdicts.score * float("nan")
+    assert msgspec.json.decode(verdicts.json_lines(["1"]))["stages"] == {"emotion": 1, "bullying": 1}
+    assert verdicts.verdict(0, "1").stages == {"emotion": 1, "bullying": 1}
+
+
+def test_serving_imports_no_training_code_and_needs_no_writable_cache():
+    program = """
+import sys
+from models.detector import Detector
+assert Detector.load(mode="fast").score(["you are a stupid ugly idiot"]).flagged[0]
+assert not {"sklearn", "torch", "joblib", "models.training", "models.corpora"} & set(sys.modules)
+"""
+    # The one locator left finds no folder, as when the package and the home folder are both read-only.
+    env = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": "/dev/null/cache"}
+    subprocess.run([sys.executable, "-c", program], env=env, check=True)

@@ -1,0 +1,66 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from models.text.folder import Folder
+from models.text.repair import RESERVED
+
+WORDS = ". , ! you are a an i so is it idiot ugly kill will yourself fuck off of ass as good god you're hugs thugs fake"
+FOLDER = Folder([*RESERVED, *WORDS.split()])
+TRICKY = st.text([*"aisouy lk.*@#$!1'-_\n\u200b\u0301ﬁ😀"]) | st.text(st.characters())
+
+
+@pytest.mark.parametrize(
+    ("text", "folded"),
+    [
+        ("You ARE an Idiot", "you are an idiot"),
+        ("y0u @re @n 1d10t!!", "you are an idiot !"),
+        ("1 w111 k1ll y0u", "i will kill you"),
+        ("a$$ !diot", "ass idiot"),
+        ("уоu аrе ugly", "you are ugly"),
+        ("ídïôt i\u0336d\u0336i\u0336o\u0336t\u0336", "idiot idiot"),
+        ("id\u200bi\u00adot", "idiot"),
+        ("ｉｄｉｏｔ 𝐢𝐝𝐢𝐨𝐭 ⓘⓓⓘⓞⓣ ᴜɢʟʏ ﬁne", "idiot idiot idiot ugly fine"),
+        ("uuuugly gooood fuck offff", "ugly good fuck off"),
+        ("y o u a r e a n i d i o t", "you are an idiot"),
+        ("y o u   a r e   s o   u g l y", "you are so ugly"),
+        ("a u.g.l.y i-d-i-o-t", "a ugly idiot"),
+        ("y o u're ugly", "you're ugly"),
+        ("f*ck f**k f*** a f*ke", "fuck fuck fuck a fake"),
+        ("#killyourself youareanidiot", "# kill yourself you are an idiot"),
+        ("@user_07 @name.bsky.social see https://example.org/a?b=c", "@user @user see http"),
+        ("ugly🤮🤮👍🏽", "ugly 🤮 👍"),
+        ("you’re 'ugly'", "you're ' ugly"),
+    ],
+)
+def test_a_disguise_folds_to_the_plain_words(text, folded):
+    assert FOLDER.fold([text]) == [folded]
+
+
+@pytest.mark.parametrize("text", ["* hugs *", "it is 15 , 50 , 455", "scunthorpe classic", "1 2 3", "as good"])
+def test_honest_text_is_left_alone(text):
+    assert FOLDER.fold([text, text.replace("* hugs *", "*hugs*")]) == [text, text]
+
+
+def test_each_token_points_at_its_original_characters():
+    text = "😀 ﬁrst, y\u200b0u  i d i o t cafe\u0301"
+    assert [text[a:b] for a, b in FOLDER.ranges(text)] == ["😀", "ﬁrst", ",", "y\u200b0u", "i d i o t", "cafe\u0301"]
+
+
+@given(st.lists(TRICKY, max_size=5))
+@settings(derandomize=True, deadline=None, max_examples=300)
+def test_any_text_folds_the_same_alone_as_in_a_batch_with_ranges_inside_it(texts):
+    folded = FOLDER.fold(texts)
+    assert folded == [FOLDER.fold([text])[0] for text in texts]
+    for text, plain in zip(texts, folded, strict=True):
+        ranges = FOLDER.ranges(text)
+        assert len(ranges) == len(plain.split())
+        assert ranges == sorted(ranges)
+        assert all(0 <= start < end <= len(text) for start, end in ranges)
+
+
+def test_a_learned_word_list_prefers_the_words_of_attacks_and_leaves_out_rare_ones():
+    texts = ["a new lover"] * 60 + ["a real loser"] * 40 + ["zebedee"]
+    folder = Folder.learn(texts, [0] * 60 + [1] * 40 + [0])
+    assert folder.fold(["lo*er"]) == ["loser"]
+    assert "zebedee" not in folder.words
