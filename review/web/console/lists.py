@@ -4,16 +4,11 @@ from typing import Annotated
 
 from fastapi import Query, Request, Response
 
-from review.desk import Desk
-from review.records import Filter, Page
 from review.web.api import reports
 from review.web.console.forms import console_router
 from review.web.console.rendering import page
 from review.web.inputs import AuditSearch, Offset, Paging, Search
 from review.web.services import Caller, TheDesk
-
-# The desk looks at a bounded number of posts in a call. A person would not want to click through empty pages.
-CALLS_PER_SEARCH = 10
 
 router = console_router()
 router.add_api_route("/export", reports.export)
@@ -21,21 +16,11 @@ router.add_api_route("/export", reports.export)
 
 @router.get("/queue")
 def queue(request: Request, desk: TheDesk, user: Caller, query: Annotated[Search, Query()]) -> Response:
-    found = _search(desk, query.filter_for(user), query)
+    found = desk.page(query.filter_for(user), limit=query.limit, cursor=query.cursor)
     filtered = bool(query.model_dump(exclude={"state", "limit", "cursor"}, exclude_defaults=True))
     # Opening the console leases the top post, which would otherwise seem to have left the queue.
     held = desk.held(user.name) if query.state == "pending" and not (filtered or query.cursor) else []
     return page(request, "queue.html", query=query, filtered=filtered, found=found, items=held + found.items)
-
-
-def _search(desk: Desk, where: Filter, query: Search) -> Page:
-    found = Page([], query.cursor, 0)
-    for _ in range(CALLS_PER_SEARCH):
-        more = desk.page(where, limit=query.limit - len(found.items), cursor=found.next)
-        found = Page(found.items + more.items, more.next, found.scanned + more.scanned)
-        if found.next is None or len(found.items) >= query.limit:
-            break
-    return found
 
 
 @router.get("/cases")
