@@ -33,12 +33,15 @@ class Stamper:
     A replay's batch is named by its place in the run, so one that is sent again after an interruption counts once.
     """
 
-    def __init__(self, queue: str, run: str | None = None, position: int = 0) -> None:
+    def __init__(self, queue: str, run: str | None = None, position: int = 0, language: str | None = None) -> None:
         self.queue = queue
         self.run = run
         self.position = position
+        self.language = language  # for posts that have no tag
 
     def stamp(self, posts: Sequence[Post]) -> Batch:
         name = f"{self.run}-{self.position}-{len(posts)}" if self.run else os.urandom(12).hex()
         self.position += len(posts)
+        if self.language:
+            posts = [post if post.language else msgspec.structs.replace(post, language=self.language) for post in posts]
         return Batch(name, self.queue, posts, self.run)

@@ -12,6 +12,7 @@ from models.meta import MetaModel
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "bundles" / "en"
 MANIFEST, CARD = "manifest.json", "README.md"
+RECIPE = "recipe.joblib"  # only in a bundle that a user has trained by one of the papers' recipes
 
 FileName = Annotated[str, msgspec.Meta(pattern=r"^\w[\w.-]*$")]
 Probability = Annotated[float, msgspec.Meta(ge=0, le=1)]
@@ -34,6 +35,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     metas: dict[str, MetaModel]
     metrics: dict[str, float]  # by a phrase that says what was measured, and on what
     corpora: list[Source]
+    terms: str = ""  # a limit on its use, worded to follow "The model is"
     files: dict[FileName, str] = {}  # the SHA-256 of each, set when the bundle is written
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 
-from models.bundle import Bundle
+from models.bundle import RECIPE, Bundle
 from models.compiled import Array
 from models.fast.evidence import evidence
 from models.fast.heads import CATEGORY, EMOTION, SEVERITY, URGENT
@@ -30,9 +29,14 @@ class Detector:
             raise bundle.damaged(f"its manifest does not fit its models at {error}") from error
 
     @classmethod
-    def load(cls, bundle: Path | None = None, mode: str = "accurate") -> Self:
+    def load(cls, bundle: Path | None = None, mode: str = "accurate") -> "Detector":
         """Serve the bundle in this folder, or the shipped one."""
-        return cls(Bundle(bundle), mode)
+        opened = Bundle(bundle)
+        if RECIPE in opened.manifest.files:
+            from models.recipes.serving import RecipeDetector
+
+            return RecipeDetector(opened, mode)
+        return cls(opened, mode)
 
     def score(
         self, texts: Sequence[str], languages: Sequence[str | None] | None = None, threshold: float | None = None

@@ -22,15 +22,17 @@ _KINDS = [',"category":null,"severity":null'] + [
 ]
 _MOODS = [f',"urgent":{urgent},"emotion":"{name}","stages":{{' for urgent in ("false", "true") for name in EMOTIONS]
 _JOINTS = ['},"evidence":[', '],"language":']
-_FLAG, _KIND, _MOOD, _JOINT, _END = np.cumsum([len(p) for p in (_STARTS, _FLAGS, _KINDS, _MOODS, _JOINTS)]).tolist()
-_STAGE = _END + 2
+_FLAG, _KIND, _MOOD, _JOINT, _STAGE = np.cumsum([len(p) for p in (_STARTS, _FLAGS, _KINDS, _MOODS, _JOINTS)]).tolist()
 _SEVERITIES, _EMOTIONS = len(SEVERITIES), len(EMOTIONS)
 
 
 def json_lines(verdicts: Verdicts, ids: Sequence[str]) -> bytes:
     if len(ids) != len(verdicts):
         raise ValueError(f"{len(ids)} ids for {len(verdicts)} verdicts")
-    phrases, lengths, line_bytes = _phrases(verdicts.model, tuple(verdicts.stages))
+    phrases, lengths, line_bytes = _phrases((verdicts.model, *verdicts.other_models.values()), tuple(verdicts.stages))
+    ends = np.full(len(ids), _STAGE + len(verdicts.stages))
+    for number, language in enumerate(verdicts.other_models, 1):
+        ends[np.array(verdicts.language, object) == language] += 2 * number
     id_list, language_list = (np.frombuffer(msgspec.json.encode(list(x)), np.uint8) for x in (ids, verdicts.language))
     out = np.empty(len(ids) * line_bytes + len(id_list) + len(language_list), np.uint8)
     choices = np.stack(
@@ -38,7 +40,7 @@ def json_lines(verdicts: Verdicts, ids: Sequence[str]) -> bytes:
             _FLAG + verdicts.flagged,
             _KIND + verdicts.flagged * (1 + verdicts.category * _SEVERITIES + verdicts.severity),
             _MOOD + verdicts.urgent * _EMOTIONS + verdicts.emotion,
-            _END + verdicts.language_supported,
+            ends + verdicts.language_supported,
         ],
         dtype=np.int64,
     )
@@ -47,12 +49,12 @@ def json_lines(verdicts: Verdicts, ids: Sequence[str]) -> bytes:
 
 
 @cache
-def _phrases(model: str, stages: tuple[str, ...]) -> tuple[Array, Array, int]:
+def _phrases(models: tuple[str, ...], stages: tuple[str, ...]) -> tuple[Array, Array, int]:
     """The fixed texts as rows of bytes, their lengths, and the most that a line takes besides its id and language."""
-    model, *stages = (msgspec.json.encode(name).decode() for name in (model, *stages))  # type: ignore[assignment]
-    ends = [f',"language_supported":{supported},"model":{model}}}\n' for supported in ("false", "true")]
-    texts = [text.encode() for text in (*_STARTS, *_FLAGS, *_KINDS, *_MOODS, *_JOINTS, *ends)]
-    texts += [f"{name}:".encode() for name in stages]
+    texts = [text.encode() for text in (*_STARTS, *_FLAGS, *_KINDS, *_MOODS, *_JOINTS)]
+    texts += [msgspec.json.encode(name) + b":" for name in stages]
+    for model in map(msgspec.json.encode, models):
+        texts += [b',"language_supported":%s,"model":%s}\n' % (supported, model) for supported in (b"false", b"true")]
     lengths = np.array([len(text) for text in texts])
     line_bytes = (7 + len(stages)) * (lengths.max() + _NUMBER_BYTES + 1) + MAX_EVIDENCE * _RANGE_BYTES
     return np.array(texts).view(np.uint8).reshape(len(texts), -1), lengths, line_bytes

@@ -48,15 +48,15 @@ class Verdicts(msgspec.Struct, frozen=True, eq=False):
     language: list[str]
     language_supported: NDArray[Any]
     model: str
+    other_models: dict[str, str] = {}  # by language, where another model scored that language's posts
 
     def __len__(self) -> int:
         return len(self.score)
 
     def __getitem__(self, rows: slice) -> Verdicts:
-        columns = {
-            name: getattr(self, name)[rows] for name in self.__struct_fields__ if name not in ("stages", "model")
-        }
-        return Verdicts(**columns, stages={name: stage[rows] for name, stage in self.stages.items()}, model=self.model)
+        fields = (name for name in self.__struct_fields__ if name not in ("stages", "model", "other_models"))
+        columns = {name: getattr(self, name)[rows] for name in fields}
+        return msgspec.structs.replace(self, **columns, stages={name: s[rows] for name, s in self.stages.items()})
 
     @staticmethod
     def join(parts: Sequence[Verdicts]) -> Verdicts:
@@ -86,7 +86,7 @@ class Verdicts(msgspec.Struct, frozen=True, eq=False):
             evidence=[(start, end) for start, end in self.evidence[row].tolist() if end > start],
             language=self.language[row],
             language_supported=self.language_supported.item(row),
-            model=self.model,
+            model=self.other_models.get(self.language[row], self.model),
         )
 
     def json_lines(self, ids: Sequence[str]) -> bytes:

@@ -4,19 +4,27 @@ import argparse
 from importlib import import_module
 from types import ModuleType
 
+from models.recipes.catalogue import RECIPES as PAPERS
 from upstander import settings
 from upstander.terminal import print_json, print_table
 
 # Each is a module of upstander.recipes, with `add_arguments(parser)` and `train(args) -> Manifest`.
 RECIPES = {
     "default": "rebuild the shipped English bundle from the public corpora",
+    "feedback": "refit the meta-models and thresholds to moderators' decisions",
+    "indonesian": "rebuild the shipped Indonesian bundle",
+    **{name: recipe.summary for name, recipe in PAPERS.items()},  # these share one module
 }
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    recipes = parser.add_subparsers(dest="recipe", metavar="RECIPE", required=True)
+    # argparse's own list would break the line after the longest name.
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.epilog = "recipes:\n" + "\n".join(f"  {name:18}{summary}" for name, summary in RECIPES.items())
+    recipes = parser.add_subparsers(dest="recipe", metavar="RECIPE", help="one of those below", required=True)
     for name, summary in RECIPES.items():
-        recipe = recipes.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        recipe = recipes.add_parser(name, description=summary, allow_abbrev=False)
+        recipe.set_defaults(recipe=name)
         _recipe(name).add_arguments(recipe)
         settings.setting(
             recipe, "--out", "where to write the bundle", type=settings.folder, required=True, metavar="DIR"
@@ -47,7 +55,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _recipe(name: str) -> ModuleType:
-    return import_module(f"upstander.recipes.{name}")
+    return import_module(f"upstander.recipes.{'papers' if name in PAPERS else name}")
 
 
 def _seed(text: str) -> int:

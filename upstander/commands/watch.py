@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -54,7 +53,7 @@ def run(args: argparse.Namespace) -> None:
 def _add_filters(parser: argparse.ArgumentParser, account: str) -> None:
     _add_list(parser, "mentions", "accounts to protect: reads replies to them and mentions of them", account)
     settings.setting(parser, "--keywords", "a UTF-8 file with a word or phrase a line", type=_file, metavar="FILE")
-    _add_list(parser, "lang", "only posts in these languages, such as en or id", "CODE", _language)
+    _add_list(parser, "lang", "only posts in these languages, such as en or id", "CODE", settings.language)
 
 
 class _Collect(argparse.Action):
@@ -88,13 +87,6 @@ def _words(text: str) -> str:
         raise argparse.ArgumentTypeError("a value is empty")
     text.encode()  # argparse reports bytes that are not text
     return text.strip()
-
-
-def _language(text: str) -> str:
-    code, dash, variant = text.partition("-")
-    if not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z]{2,8})?", text):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a language code such as en or id")
-    return code.lower() + dash + variant
 
 
 def _hours(text: str) -> float:

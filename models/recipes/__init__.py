@@ -1,0 +1,1 @@
+"""The five papers' systems, as scikit-learn estimators that take raw texts and class names."""

@@ -1,0 +1,1 @@
+"""Coyote feature selection, and a deep belief network tuned by a salp swarm."""

@@ -1,0 +1,1 @@
+"""Bullying and emotion models, stacked."""

@@ -1,0 +1,1 @@
+"""Indonesian: the hybrid networks, and the shipped bundle."""

@@ -1,0 +1,1 @@
+"""Networks: trained with torch under one loop, and served as ONNX."""

@@ -1,0 +1,1 @@
+"""Reruns the papers' experiments."""
