@@ -1,11 +1,7 @@
 """Prints how verdicts compare with labels."""
 
-from models.evaluation.confusion import Confusion
+from models.evaluation.confusion import Confusion, ratio
 from upstander.terminal import print_table
-
-
-def ratio(value: float | None) -> str:
-    return "n/a" if value is None else f"{value:.3f}"
 
 
 def print_matrix(counts: Confusion, title: str = "") -> None:

@@ -1,4 +1,4 @@
-"""The progress bar of a replay."""
+"""The progress bar of a file being read."""
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn

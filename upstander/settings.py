@@ -4,10 +4,14 @@ import argparse
 import math
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from connectors.batch import DEFAULT_QUEUE, QUEUE_NAME
+
+KAFKA_PASSWORD = "UPSTANDER_KAFKA_PASSWORD"  # no flag: a command line is visible to every user
+VARIABLES = {KAFKA_PASSWORD, "UPSTANDER_X_TOKEN"}  # and each setting's, once it is declared
 
 
 class _Remember(argparse.Action):
@@ -36,7 +40,9 @@ def switch(parser: argparse.ArgumentParser, flag: str, help: str) -> None:
 
 
 def _variable(flag: str) -> str:
-    return "UPSTANDER_" + flag.removeprefix("--").replace("-", "_").upper()
+    name = "UPSTANDER_" + flag.removeprefix("--").replace("-", "_").upper()
+    VARIABLES.add(name)
+    return name
 
 
 def positive(text: str) -> float:
@@ -55,16 +61,31 @@ def folder(text: str) -> Path:
     return Path(text).expanduser().absolute()
 
 
+def language(text: str) -> str:
+    code, dash, variant = text.partition("-")
+    if not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z]{2,8})?", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a language code such as en or id")
+    return code.lower() + dash + variant
+
+
 def _queue_name(text: str) -> str:
     if not re.fullmatch(QUEUE_NAME, text):
         raise argparse.ArgumentTypeError(f"{text!r} is not a queue name: use up to 64 letters, digits, '_', '.' or '-'")
     return text
 
 
-def _mode(text: str) -> str:
-    if text not in ("fast", "accurate"):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a mode: use fast or accurate")
-    return text
+def one_of(*choices: str) -> Callable[[str], str]:
+    """Like argparse's `choices`, which a variable's value would get past."""
+
+    def check(text: str) -> str:
+        if text not in choices:
+            raise argparse.ArgumentTypeError(f"{text!r} is not known: use {' or '.join(choices)}")
+        return text
+
+    return check
+
+
+mode = one_of("fast", "accurate")
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -72,14 +93,18 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
-    setting(parser, "--mode", "fast leaves the context models out", "accurate", type=_mode, metavar="fast|accurate")
+    setting(parser, "--mode", "fast leaves the context models out", "accurate", type=mode, metavar="fast|accurate")
     setting(parser, "--model", "a bundle to serve in place of the shipped one", type=folder, metavar="DIR")
+    setting(parser, "--language", "the language of posts that have no tag", type=language, metavar="CODE")
+    switch(parser, "--one-model", "score every language with the one bundle, and load no other")
+
+
+def add_home(parser: argparse.ArgumentParser) -> None:
+    setting(parser, "--home", "where Upstander keeps its own files", "~/.upstander", type=folder, metavar="DIR")
 
 
 def add_redis(parser: argparse.ArgumentParser) -> None:
-    setting(
-        parser, "--home", "where the embedded Redis and cursors are kept", "~/.upstander", type=folder, metavar="DIR"
-    )
+    add_home(parser)
     setting(parser, "--redis", "a Redis to use in place of the embedded one", metavar="URL")
 
 
@@ -92,10 +117,30 @@ def add_kafka(parser: argparse.ArgumentParser) -> None:
     setting(parser, "--kafka", "bootstrap servers, with commas between", metavar="HOST:PORT")
     setting(parser, "--topic", "the Kafka topic", "posts", metavar="NAME")
     setting(parser, "--partitions", "partitions of the topic, if it has to be created", 6, type=count, metavar="N")
+    switch(parser, "--kafka-tls", "reach Kafka over TLS")
+    setting(parser, "--kafka-ca", "trust this authority in place of the system's; implies TLS", metavar="PEM")
+    setting(parser, "--kafka-cert", "a client certificate with its key; implies TLS", metavar="PEM")
+    setting(parser, "--kafka-user", f"log in by SASL, with the password in ${KAFKA_PASSWORD}", metavar="NAME")
+    mechanism = one_of("SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN")
+    setting(parser, "--kafka-sasl", "the SASL mechanism", "SCRAM-SHA-512", type=mechanism, metavar="NAME")
+
+
+def add_group(parser: argparse.ArgumentParser) -> None:
+    setting(parser, "--group", "workers in one group share the partitions", "upstander", metavar="NAME")
+
+
+def add_threads(parser: argparse.ArgumentParser) -> None:
+    setting(parser, "--threads", "threads that score, in place of one a core", type=count, metavar="N")
+
+
+def add_log_format(parser: argparse.ArgumentParser) -> None:
+    setting(parser, "--log-format", "of messages", "text", type=one_of("text", "json"), metavar="text|json")
 
 
 def add_pipeline(parser: argparse.ArgumentParser) -> None:
-    """Everything that `wiring.open_sink` reads."""
+    """Everything that a command which calls `wiring.open_sink` needs."""
     add_model(parser)
+    add_threads(parser)
     add_queue(parser)
     add_kafka(parser)
+    add_log_format(parser)

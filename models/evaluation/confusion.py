@@ -4,6 +4,21 @@ from math import sqrt
 
 import msgspec
 
+# What an evaluation shows, by its key in JSON.
+MEASURES = {
+    "auc": "AUC",
+    "f1": "F1",
+    "precision": "precision",
+    "recall": "recall",
+    "accuracy": "accuracy",
+    "specificity": "specificity",
+    "g_mean": "G-mean",
+}
+
+
+def ratio(value: float | None) -> str:
+    return "n/a" if value is None else f"{value:.3f}"
+
 
 def _share(part: int, whole: int) -> float | None:
     return part / whole if whole else None

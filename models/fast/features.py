@@ -108,7 +108,7 @@ def _pair(
         previous = earlier = person = 0
         person_until = negated_until = -1
         for row in range(np.uint64(posts[post]), np.uint64(posts[post + 1])):
-            word, hashed, at = table[row, WORD], table[row, HASH], np.int64(row)
+            word, hashed, at = table[row, WORD], table[row, HASH], np.int64(row).item()
             cue = cues[word] if word >= 0 else 0
             if word < 0:
                 end = table[row, BEGIN] + 1 if word == UNKNOWN_MARK else table[row, END]

@@ -148,4 +148,4 @@ def _cut(
             table[token, HASH] = _hash(chars, table[token, BEGIN], table[token, END])
         word = slots[_slot(slots, hashes, table[token, HASH])]
         table[token, WORD] = word if word >= 0 else table[token, WORD]
-    return np.int64(used)
+    return np.int64(used).item()
