@@ -134,7 +134,7 @@ def write_files(folder, texts, posts):
 def time_reader(name, path, posts):
     """In a process of its own. The first read pays for the imports, and is never the best."""
     times = []
-    for _ in range(max(3, min(30, 500_000 // posts))):
+    for _ in range(max(4, min(50, 500_000 // posts))):
         start = time.process_time()
         found = READERS[name][2](path)
         times.append(time.process_time() - start)

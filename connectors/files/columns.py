@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import lru_cache
 
 from connectors.files.reading import BrokenRow, Reading, listed, quoted
 
@@ -50,6 +51,7 @@ _NEEDED = {
 }
 
 
+@lru_cache(4096, typed=True)
 def plain(name: object) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", str(name)[:200])).casefold()
 

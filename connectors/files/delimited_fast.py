@@ -1,7 +1,7 @@
 """Cuts a well-formed block of CSV into columns at once. Any other block is left to the row-by-row reader.
 
-pyarrow's own CSV reader would let an unclosed quote swallow the rows below it, and knows no line numbers. Checking
-for the one and counting the other finds every field's bounds, so pyarrow only has to make the strings.
+pyarrow's own CSV reader lets an unclosed quote swallow the rows below it, and gives no line numbers. The scan that
+makes up for both also finds every field's bounds, so pyarrow only has to make the strings.
 """
 
 from collections.abc import Mapping, Sequence

@@ -65,7 +65,7 @@ class _Formspring(Table):
     def rows(self, columns: Columns, lines: Sequence[int], numbers: Sequence[int], sound: bool = False) -> Rows:
         columns["text"] = [html.unescape(cells.written(text).replace("<br>", "\n")) for text in columns["text"]]
         if _VOTES[0] in columns:
-            votes = zip(*(cells.by_value(plain, columns[name]) for name in _VOTES), strict=True)
+            votes = zip(*(map(plain, map(str, columns[name])) for name in _VOTES), strict=True)
             columns["label"] = ["yes" if three.count("yes") >= 2 else "no" for three in votes]
         return super().rows(columns, lines, numbers, sound)
 
@@ -108,7 +108,13 @@ class _Twarc(Table):
                 author = cells.account(value("retweeted_username"))
             link = found.link if post.source else None
             return msgspec.structs.replace(
-                found, source=post.source, time=post.time, language=post.language, author=author, link=link
+                found,
+                label=post.label,
+                source=post.source,
+                time=post.time,
+                language=post.language,
+                author=author,
+                link=link,
             )
         return post
 

@@ -29,7 +29,7 @@ _OTHER_KINDS = {
 _PREAMBLE = rb"(?:\s*(?://|```)[^\n]*\n)*+"  # a comment, or a code fence copied with the JSON
 _JSON_ARRAY = re.compile(_PREAMBLE + rb'\s*(window\.YTD\.[\w.]+\s*=\s*\[|\[\s*([\[{"]|\]\s*$|null|$))')
 _JSON_OBJECT = re.compile(rb'\s*\{\s*["}]')
-_INDENTED_OBJECT = re.compile(_PREAMBLE + rb'\s*+\{(?:\s*\n\s*+"|[^\n]*[\[{,]\r?\n(?:[ \t]+\S|"))')
+_INDENTED_OBJECT = re.compile(_PREAMBLE + rb'\s*+\{(?:[^\S\n]*+\n\s*+"|[^\n]*[\[{,]\r?\n(?:[ \t]+\S|"))')
 
 
 def read_rows(file: BinaryIO, source: stream.Source, path: Path | None, reading: Reading) -> Iterator[Rows]:
@@ -71,7 +71,7 @@ def _read_text(head: bytes, chunks: Iterator[bytes], path: Path | None, reading:
     head = head.removeprefix(codecs.BOM_UTF8)
     chunks = chain([head], chunks)
     if b"\r" in head and b"\n" not in head:  # as Excel for Mac writes CSV
-        chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
+        head, chunks = stream.peek(chunk.replace(b"\r", b"\n") for chunk in chunks)
 
     if not options.format and (_JSON_ARRAY.match(head) or _INDENTED_OBJECT.match(head)):
         yield from chain.from_iterable(map(JsonReader(reading, path).read, json_values(chunks, reading)))

@@ -17,7 +17,7 @@ from connectors.files.json_values import Record
 from connectors.files.lines import Block, decode
 from connectors.files.reading import BrokenRow, Reading, Rows
 from connectors.files.shapes import posts_of, unwrapped
-from connectors.files.table import Columns, Table
+from connectors.files.table import Columns, Table, assign
 from connectors.post import MAX_TEXT_CHARS, Post
 
 _TOO_DEEP = "is nested deeper than the limit of about 1,000 levels"
@@ -39,14 +39,14 @@ class _FlatLines:
     def __init__(self, keys: tuple[str, ...], key_of: dict[str, str], required: set[str]) -> None:
         self.keys = keys
         types = {key_of["text"]: Annotated[str, msgspec.Meta(max_length=MAX_TEXT_CHARS)]}
-        names = {key: f"key{at}" for at, key in enumerate(keys)}
+        names = {key: f"key{at}" for at, key in enumerate(keys)} | {key_of["text"]: "text"}
         fields: list[Any] = [
             (names[key], types.get(key, Any), msgspec.NODEFAULT if key in required else None) for key in keys
         ]
         rename = {name: key for key, name in names.items()}
         row = msgspec.defstruct("Row", fields, rename=rename, kw_only=True, forbid_unknown_fields=True, gc=False)
-        self._decoder = msgspec.json.Decoder(row)
-        self._getters = {field: attrgetter(names[key]) for field, key in key_of.items()}
+        self._decoder: msgspec.json.Decoder[Any] = msgspec.json.Decoder(row)
+        self._getters = {field: attrgetter(names[key]) for field, key in key_of.items() if field != "text"}
 
     def columns(self, block: Block) -> Columns | None:
         try:
@@ -55,7 +55,9 @@ class _FlatLines:
             return None
         if len(rows) != len(block.lines):
             return None
-        return {field: list(map(getter, rows)) for field, getter in self._getters.items()}
+        columns: Columns = {field: list(map(getter, rows)) for field, getter in self._getters.items()}
+        columns["text"] = [row.text for row in rows]  # twice as fast as a getter
+        return columns
 
 
 class JsonReader:
@@ -148,7 +150,10 @@ class JsonReader:
                 posts.append(post if post.id else msgspec.structs.replace(post, id=str(each.number), source=""))
                 lines.append(each.line)
                 labels.append(each.cells.get("label"))
-        return Rows(posts, lines, labels if any(each.cells for each in run) else None)
+        if not any(each.cells for each in run):
+            return Rows(posts)
+        assign(posts, "label", self._table.labels.read(labels, lines))
+        return Rows(posts, labels)
 
 
 def _is_saved_event(record: dict[str, Any]) -> bool:

@@ -13,7 +13,8 @@ Record = tuple[int, bytes]  # its first line, and its JSON
 # A line break ends a string too, so that one lost quote does not turn the rest of the file inside out.
 _STRING = rb'"(?:[^"\\\n]++|\\.)*+["\n]'
 _BETWEEN_BRACKETS = rb'(?:[^"\[\]{}]++|' + _STRING + rb")*+"
-_UP_TO_A_BRACKET = re.compile(_BETWEEN_BRACKETS + rb'([\[\]{}"]|\Z)', re.DOTALL)
+_DIRECTION = {b"{": 1, b"[": 1, b"}": -1, b"]": -1}
+_UP_TO_A_BRACKET = re.compile(_BETWEEN_BRACKETS + rb'(\[+|\]+|[{}"]|\Z)', re.DOTALL)
 
 
 def json_values(chunks: Iterator[bytes], reading: Reading) -> Iterator[list[Record]]:
@@ -46,8 +47,9 @@ class _Splitter:
         chunk, self._open_string = self._open_string + chunk, b""
         for found in _UP_TO_A_BRACKET.finditer(chunk):
             bracket = found[1]
+            deeper = len(bracket) * _DIRECTION.get(bracket[:1], 0)
             if self.depth:
-                self.depth += (bracket in (b"{", b"[")) - (bracket in (b"}", b"]"))
+                self.depth = max(0, self.depth + deeper)
                 if not self.depth:
                     self._keep(chunk[start : found.end()])
                     records.append((self.first_line, b"".join(self._pieces)))
@@ -58,8 +60,8 @@ class _Splitter:
                     records.append((self.line, b"null"))  # stands for whatever is there, which is no object
                 if bracket == b"{":
                     start, self.first_line, self.depth, self._pieces, self._size = found.start(1), self.line, 1, [], 0
-                else:
-                    self.arrays = max(0, self.arrays + (bracket == b"[") - (bracket == b"]"))
+                elif bracket != b"}":
+                    self.arrays = max(0, self.arrays + deeper)
             if bracket == b'"':
                 self._open_string = b'"' + b"\\" * ((len(chunk) - len(chunk.rstrip(b"\\"))) % 2)
                 break

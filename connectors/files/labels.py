@@ -1,12 +1,11 @@
 """Reads labels: 0/1, yes/no, CB/NCB, or the names of classes."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from connectors.files import cells
-from connectors.files.reading import Reading, Rows, listed, quoted
-from connectors.files.table import assign
+from connectors.files.reading import Reading, listed, quoted
 
 _ATTACKS = {
     *("cb", "bully", "bullying", "cyberbullying", "other_cyberbullying", "harassment", "abuse", "abusive", "attack"),
@@ -40,22 +39,18 @@ class Labels:
         self._open_classes = False
         self._first = True
 
-    def apply(self, rows: Rows) -> Rows:
-        """Set each post's label."""
-        if rows.labels is None:
-            return rows
+    def read(self, column: Sequence[Any], lines: Sequence[int]) -> Iterator[bool | None]:
         try:
-            distinct = set(rows.labels)
+            distinct = set(column)
         except TypeError:  # lists or objects
-            return self.apply(Rows(rows.posts, rows.lines, list(map(cells.written, rows.labels))))
+            return self.read(list(map(cells.written, column)), lines)
         plain = {cell: _plain(name) for cell in distinct if (name := class_name(cell))}
         self._open_classes |= not _NOT_BULLYING.isdisjoint(plain.values())
         meanings = {cell: self._meaning(label) for cell, label in plain.items()}
-        assign(rows.posts, "label", map(meanings.get, rows.labels))
         if None in meanings.values():
-            self._report({cell for cell, meaning in meanings.items() if meaning is None}, rows.labels, rows.lines)
-        self._first = False
-        return rows
+            self._report({cell for cell, meaning in meanings.items() if meaning is None}, column, lines)
+        self._first = self._first and not column
+        return map(meanings.get, column)
 
     def _meaning(self, label: str) -> bool | None:
         if self._chosen:

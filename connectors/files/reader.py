@@ -13,7 +13,7 @@ from typing import BinaryIO
 from connectors.errors import ConnectorError
 from connectors.files.cells import by_value
 from connectors.files.formats import read_rows
-from connectors.files.labels import Labels, class_name
+from connectors.files.labels import class_name
 from connectors.files.options import Options
 from connectors.files.reading import Reading, Rows
 from connectors.files.stream import CutOff, Source
@@ -71,7 +71,7 @@ class PostFile:
         reading = self._reading
         has_posts = False
         try:
-            for rows in map(Labels(reading).apply, batches):
+            for rows in batches:
                 has_posts = has_posts or bool(rows.posts)
                 if has_posts or reading.broken > _PATIENCE:
                     reading.log_problems()

@@ -23,7 +23,6 @@ class Rows(msgspec.Struct):
     """What every reader yields."""
 
     posts: list[Post]
-    lines: Sequence[int]
     labels: Sequence[Any] | None = None  # as written
 
 

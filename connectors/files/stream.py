@@ -33,6 +33,9 @@ class Source:
         self._poll.register(descriptor, select.POLLIN)
         self._ended = False
         self.position = 0
+        # Once glibc has freed a buffer this large, it keeps smaller ones for reuse. Otherwise it hands each
+        # chunk's memory back to the kernel, and faulting it in again is a fifth of the time to read a CSV.
+        bytes(16 * CHUNK_BYTES)
 
     def __iter__(self) -> Iterator[bytes]:
         chunk = self._read(CHUNK_BYTES)

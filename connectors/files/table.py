@@ -10,6 +10,7 @@ from msgspec.structs import force_setattr
 
 from connectors.files import cells
 from connectors.files.columns import is_needed
+from connectors.files.labels import Labels
 from connectors.files.reading import BrokenRow, Reading, Rows, quoted
 from connectors.files.times import Times, with_date
 from connectors.post import Post
@@ -38,6 +39,7 @@ def assign(posts: list[Post], field: str, values: Iterable[object]) -> None:
 class Table:
     def __init__(self, positions: dict[str, int], reading: Reading) -> None:
         self.positions = positions  # of the columns that `rows` wants, by their key
+        self.labels = Labels(reading)
         self._reading = reading
         self._times = Times(reading)
         self._warned_of_ids = False
@@ -49,7 +51,7 @@ class Table:
             kept = [text is not None for text in texts]
             columns = {key: list(compress(column, kept)) for key, column in {**columns, "text": texts}.items()}
             lines, numbers = list(compress(lines, kept)), list(compress(numbers, kept))
-        return Rows(self._posts(columns, lines, numbers), lines, columns.get("label"))
+        return Rows(self._posts(columns, lines, numbers), columns.get("label"))
 
     def transpose(self, rows: Sequence[Sequence[Any]]) -> Columns:
         return {key: [row[at] for row in rows] for key, at in self.positions.items()}
@@ -65,7 +67,8 @@ class Table:
         ids = self._ids(columns["id"], lines) if "id" in columns else None
         whole = ids is not None and all(ids)
         names: Any = ids if whole else map(str, numbers)
-        posts = list(map(Post, columns["text"], names))
+        labels = self.labels.read(columns["label"], lines) if "label" in columns else repeat(None)
+        posts = list(map(Post, columns["text"], names, labels))
         for field, convert in _CONVERTERS.items():
             if field in columns:
                 assign(posts, field, cells.by_value(convert, columns[field]))

@@ -80,6 +80,7 @@ def test_a_repost_is_tied_to_its_original_and_has_its_whole_text(read, repost):
 
 def test_a_label_added_to_an_export_is_read(read):
     assert read(json_lines({**V1, "label": "yes"}, V1))["label"] == [True, None]
+    assert read(twarc_csv(label=1))["label"] == [True]
 
 
 def test_deletions_come_through_and_other_events_are_passed_over(read):

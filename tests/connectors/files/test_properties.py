@@ -44,7 +44,7 @@ def read_csv(content, delimiter, size, fast):
     header = Header(["id", "text", "other"], 0, delimiter)
     with patch.object(delimited, "_WORTH_PYARROW_BYTES", 0 if fast else 1 << 30):
         batches = list(delimited.read_delimited(blocks(in_chunks(content, size), reading), header, reading))
-    return [row for rows in batches for row in zip(rows.posts, rows.lines, strict=True)], reading.broken
+    return [post for rows in batches for post in rows.posts], reading.broken, reading.first_problem
 
 
 @quick
@@ -52,8 +52,8 @@ def read_csv(content, delimiter, size, fast):
 def test_whatever_csv_writes_comes_back_wherever_the_chunks_end(texts, delimiter, size, fast):
     content = io.StringIO()
     csv.writer(content, delimiter=delimiter).writerows([number, text, text] for number, text in enumerate(texts))
-    rows, broken = read_csv(content.getvalue().encode(), delimiter, size, fast)
-    assert ([post.text for post, _ in rows], broken) == (texts, 0)
+    posts, broken, _ = read_csv(content.getvalue().encode(), delimiter, size, fast)
+    assert ([post.text for post in posts], broken) == (texts, 0)
 
 
 cells = st.sampled_from(["a", "", " ", '"a"', '""', '"a""b"', '"a\nb"', '"a,\tb"', '"a', 'a"', '"a"b', "\r", "é"])
