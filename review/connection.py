@@ -17,10 +17,7 @@ _OPTIONS = {"retry": None, "socket_connect_timeout": 5, "socket_timeout": 60}
 def connect(url: str | None, home: Path) -> Iterator[Redis]:
     """The server at `url`, or the embedded one. Its errors leave the block as a ReviewError."""
     with ExitStack() as stack:
-        if url:
-            redis = _from_url(url)
-        else:
-            redis = Redis(unix_socket_path=stack.enter_context(embedded_redis(home)), **_OPTIONS)  # type: ignore[arg-type]
+        redis = _from_url(url) if url else _from_socket(stack.enter_context(embedded_redis(home)))
         try:
             with redis:
                 redis.ping()
@@ -29,6 +26,10 @@ def connect(url: str | None, home: Path) -> Iterator[Redis]:
             # The URL can hold a password, so the message leaves it out.
             cause = str(error).rstrip(".")
             raise ReviewError(f"Redis failed ({cause}); check that it runs, and the --redis URL.") from error
+
+
+def _from_socket(path: str) -> Redis:
+    return Redis(unix_socket_path=path, **_OPTIONS)  # type: ignore[arg-type]
 
 
 def _from_url(url: str) -> Redis:

@@ -8,6 +8,7 @@ from redis import Redis
 
 from connectors.batch import DEFAULT_QUEUE
 from review import audit, dashboard, decisions, erasure, export, listing, settings
+from review.compaction import compact
 from review.figures import Dashboard, Preview, Span, Stats
 from review.records import (
     LEASE_SECONDS,
@@ -166,6 +167,9 @@ class Desk:
         stored = self._redis.hmget(self._keys.letters, ids) if ids else []
         return [msgspec.msgpack.decode(letter, type=Letter) for letter in stored if letter]
 
+    def drop_dead_letters(self, ids: Sequence[int]) -> None:
+        self._scripts.run("drop_letters", ids=list(ids))
+
     def settings(self) -> Settings:
         return settings.read_settings(self._scripts)
 
@@ -207,7 +211,8 @@ class Desk:
 
     def clear(self) -> None:
         """Delete this queue's posts, counts and audit log. Its settings stay."""
-        self._scripts.run("clear")
+        self._scripts.clear(start=True)
+        compact(self._redis)
 
     def _hold(self, action: str, id: str, moderator: str, seconds: float | None = None) -> Item:
         request = {"action": action, "id": id, "moderator": check_moderator(moderator), "seconds": seconds}

@@ -60,7 +60,7 @@ def _enter(folder: Path, socket: str) -> None:
     with (folder / "server.lock").open("a") as server_lock:
         if _try_lock(server_lock):
             _start(folder, server_lock.fileno())
-    with Redis(unix_socket_path=socket, retry=None) as redis:
+    with _client(socket) as redis:
         while True:
             with suppress(RedisConnectionError):  # also raised while it loads its data
                 redis.ping()
@@ -92,11 +92,15 @@ def _leave(folder: Path, socket: str, users: IO[str]) -> None:
         fcntl.flock(users, fcntl.LOCK_SH)
         fcntl.flock(users, fcntl.LOCK_UN)
         return
-    with suppress(RedisConnectionError), Redis(unix_socket_path=socket, retry=None) as redis:
+    with suppress(RedisConnectionError), _client(socket) as redis:
         redis.shutdown()
     fcntl.flock(users, fcntl.LOCK_UN)
     with _locked(folder / "server.lock"):
         pass
+
+
+def _client(socket: str) -> Redis:
+    return Redis(unix_socket_path=socket, retry=None)  # type: ignore[arg-type]
 
 
 def _try_lock(file: IO[str]) -> bool:

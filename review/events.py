@@ -13,7 +13,7 @@ from review.layout import account, fingerprint
 
 MAX_TARGETS = 50
 MAX_NAME_CHARS = 256
-MAX_LETTER_CHARS = 20_000
+_KEY_BYTES = 200  # about what Redis spends on a small key
 _LAST_TIME = 32_503_680_000  # the year 3000
 _IDS = re.compile(r'"(?:id|edit_of|repost_of)"\s*:\s*"?([^\s",}]{1,300})')
 _SOURCE = re.compile(r'"source"\s*:\s*"([^"]{1,64})"')
@@ -121,10 +121,11 @@ def deleted_key(post: Post) -> str:
 
 def letter(dead: DeadLetter) -> dict[str, object]:
     """With the keys of the posts that it seems to hold, so that their deletion can find it."""
-    reason, payload, origin = map(_encodable, (dead.reason, dead.payload[:MAX_LETTER_CHARS], dead.origin))
+    reason, payload, origin = map(_encodable, (dead.reason, dead.payload, dead.origin))
     sources = sorted(set(_SOURCE.findall(payload)))[:4] or ["x", "bluesky"]
     about = {Post(id=id, source=source).key for id in _IDS.findall(payload) for source in sources}
-    return {"reason": reason, "origin": origin, "payload": payload, "about": sorted(about)}
+    size = len(payload.encode()) + _KEY_BYTES * (1 + len(about))
+    return {"reason": reason, "origin": origin, "payload": payload, "about": sorted(about), "bytes": size}
 
 
 def is_edit(post: Post) -> bool:

@@ -16,11 +16,9 @@ from connectors.post import Post
 from models.verdict import CATEGORIES, EMOTIONS, Verdicts
 from review import events
 from review.figures import RunTotals
-from review.layout import SCORE_BINS
+from review.layout import MOST_LETTERS, SCORE_BINS
 from review.scripts import Scripts
 from review.settings import read_settings
-
-LETTERS_KEPT = 1000
 
 Scored = tuple[Batch, Verdicts]
 T = TypeVar("T")
@@ -82,8 +80,7 @@ def _request(scored: list[Scored], sample_rate: float, in_run: bool) -> dict[str
         "flagged": _to_queue(scored, posts, np.flatnonzero(chosen), labelled_file=any(confusion.values())),
         "harmless_edits": [_safely(events.harmless_edit, posts[row]) for row in edits],
         "deletions": [_safely(events.deleted_key, posts[row]) for row in deletions],
-        "letters": [events.letter(letter) for letter in letters[-LETTERS_KEPT:]],
-        "letters_kept": LETTERS_KEPT,
+        "letters": [events.letter(letter) for letter in letters[-MOST_LETTERS:]],
         "counts": counts | {"unflagged": int(harmless.sum())},
         "totals": counts | confusion | {"flagged": flow["flagged"]},
         "flow": flow | _tally(column("category")[flagged], CATEGORIES) | _tally(column("emotion")[seen], EMOTIONS),

@@ -26,6 +26,8 @@ CASE_POINTS = {"doubling": 10, "most": 40}
 CASE_POSTS = 3  # this many flagged posts make a case, or a persistent author,
 CASE_GAP = DAY  # when each is within this of the one before
 MAX_RETENTION_DAYS = 365
+MOST_LETTERS = 1000  # past either limit, the oldest dead letters go
+MOST_LETTER_BYTES = 64_000_000
 
 
 class Keys:

@@ -32,6 +32,11 @@ class Scripts:
         """For reads that use no script. Every script checks the layout first."""
         self.run("show")
 
+    def clear(self, start: bool) -> None:
+        """Delete the queue, or without `start` finish a deletion that someone else began."""
+        while self.run("clear", clears=True, start=start):
+            start = False
+
     def run(self, script: str, returns: Any = Any, /, **request: object) -> Any:
         source, digest = _source(script)
         try:
@@ -44,6 +49,9 @@ class Scripts:
             except NoScriptError:
                 reply = self.redis.eval(source, *arguments)
         except ResponseError as error:
+            if str(error).startswith("CLEARING "):
+                self.clear(start=False)
+                return self.run(script, returns, **request)
             if not str(error).startswith("LAYOUT "):
                 raise
             raise ReviewError(

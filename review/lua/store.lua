@@ -25,7 +25,6 @@ for _, id in ipairs(request.deletions) do delete(id) end
 for _, event in ipairs(request.flagged) do admit(event) end
 for _, event in ipairs(request.harmless_edits) do soften(event) end
 for _, letter in ipairs(request.letters) do add_letter(letter) end
-drop_letters(call('ZRANGE', key.letter_times, 0, -request.letters_kept - 1))
 
 for name, amount in pairs(request.counts) do add(counts, name, amount) end
 for name, amount in pairs(request.flow) do add(flow, name, amount) end

@@ -9,8 +9,9 @@ from connectors.post import Post
 from review.desk import Desk
 from review.errors import ReviewError
 from review.figures import RunTotals
-from review.intake import LETTERS_KEPT, Intake
-from review.layout import Keys
+from review.intake import Intake
+from review.layout import MOST_LETTERS, Keys
+from review.scripts import Scripts
 from tests.review.desk import deletion, everything_in, ids, post, scored, store
 from tests.servers import RedisServer
 
@@ -94,8 +95,17 @@ def test_only_the_latest_dead_letters_are_kept_but_all_are_counted(redis, desk):
         store(redis, dead_letters=[DeadLetter("why", f'{{"id": "{n}"', str(n)) for n in range(start, start + 600)])
     assert desk.stats().dead_letters == 1200
     assert desk.dead_letters(limit=1)[0].origin == "1199"
-    assert [letter.origin for letter in desk.dead_letters(offset=LETTERS_KEPT - 1)] == ["200"]
+    assert [letter.origin for letter in desk.dead_letters(offset=MOST_LETTERS - 1)] == ["200"]
     assert '199"' not in everything_in(redis).replace('1199"', "")
+
+
+def test_dead_letters_are_kept_whole_within_a_limit_of_bytes_until_dropped(redis, desk):
+    store(redis, dead_letters=[DeadLetter("why", "x" * 1_000_000, str(n)) for n in range(66)])
+    letters = desk.dead_letters(limit=100)
+    assert [(letter.origin, len(letter.payload)) for letter in letters] == [(str(n), 10**6) for n in range(65, 2, -1)]
+    desk.drop_dead_letters([letter.id for letter in letters[1:]])
+    store(redis, dead_letters=[DeadLetter("why", "x" * 1_000_000, "new")])
+    assert [letter.origin for letter in desk.dead_letters()] == ["new", "65"]
 
 
 def test_queues_do_not_mix_and_clear_touches_one(redis, desk):
@@ -106,6 +116,13 @@ def test_queues_do_not_mix_and_clear_touches_one(redis, desk):
     assert redis.keys("*{default}*") == [Keys("default").settings.encode()]
     store(redis, post(1))
     assert (desk.stats().pending, desk.settings().retention_days) == (1, 7)
+
+
+def test_clear_that_was_cut_short_is_finished_before_the_next_batch(redis, desk):
+    store(redis, *(post(n, author=f"user_a{n}", target=f"user_t{n}") for n in range(3000)))
+    assert Scripts(redis, "default").run("clear", clears=True, start=True)
+    store(redis, post(1, author="user_a1"))
+    assert (ids(desk.items()), desk.stats().seen, len(redis.keys("*:author:*"))) == (["x:1"], 1, 1)
 
 
 def test_reading_a_queue_that_does_not_exist_writes_nothing(redis, desk):
@@ -131,3 +148,11 @@ def test_full_redis_takes_none_of_a_batch_and_all_of_it_later(tmp_path):
         redis.config_set("maxmemory", 0)
         Intake(redis).store([batch])
         assert Desk(redis).stats().pending == 1
+
+
+def test_full_redis_can_still_be_cleared(tmp_path):
+    with RedisServer(tmp_path) as server, Redis.from_url(server.url) as redis:
+        store(redis, *(post(n, author=f"user_{n}") for n in range(3000)))
+        redis.config_set("maxmemory", 1)
+        Desk(redis).clear()
+        assert redis.keys() == []

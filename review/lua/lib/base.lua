@@ -3,12 +3,14 @@
 local call = redis.call
 local SLICE = 1000
 
-local layout = call('HGET', key.counts, 'layout')
+local layout, clearing = unpack(call('HMGET', key.counts, 'layout', 'clearing'))
 if layout and tonumber(layout) ~= VERSION then
   return redis.error_reply('LAYOUT ' .. layout)
 end
 
 local request = cmsgpack.unpack(ARGV[2])
+if clearing and not request.clears then return redis.error_reply('CLEARING the queue') end
+
 local clock = call('TIME')
 local now = clock[1] + clock[2] / 1e6
 

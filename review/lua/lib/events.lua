@@ -130,6 +130,12 @@ local function add_letter(letter)
   letter.id, letter.time = call('HINCRBY', key.counts, 'last_letter', 1), tick()
   call('HSET', key.letters, letter.id, cmsgpack.pack(letter))
   call('ZADD', key.letter_times, letter.time, letter.id)
+  call('HINCRBY', key.counts, 'letter_bytes', letter.bytes)
+  while call('ZCARD', key.letter_times) > MOST_LETTERS
+    or tonumber(call('HGET', key.counts, 'letter_bytes')) > MOST_LETTER_BYTES do
+    drop_letters(call('ZRANGE', key.letter_times, 0, 0))
+  end
+  if call('HEXISTS', key.letters, letter.id) == 0 then return end  -- by itself it was past the limit
   for _, post in ipairs(letter.about) do
     if has_tombstones and is_buried(post) then return blank_letter(letter.id) end
     call('SADD', key.letters_about .. post, letter.id)

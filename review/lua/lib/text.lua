@@ -51,7 +51,9 @@ local function blank_letter(id)
   local packed = call('HGET', key.letters, id)
   if not packed then return end
   local letter = cmsgpack.unpack(packed)
-  for _, post in ipairs(letter.about or {}) do call('SREM', key.letters_about .. post, id) end
+  if not letter.payload then return end
+  for _, post in ipairs(letter.about) do call('SREM', key.letters_about .. post, id) end
+  call('HINCRBY', key.counts, 'letter_bytes', -letter.bytes)
   letter.payload, letter.about = nil, nil
   add(counts, 'stale_text', 1)
   call('HSET', key.letters, id, cmsgpack.pack(letter))

@@ -49,7 +49,7 @@ def test_only_admins_reach_settings_erasure_and_users(site):
 def test_redis_holds_no_secret_and_links_and_sessions_expire(site):
     link, session = site.accounts.new_link("mod_1"), site.console().cookies["upstander_session"]
     site.redis.config_set("rdbcompression", "no")
-    stored = b"".join(key + site.redis.dump(key) for key in site.redis.keys())
+    stored = b"".join(key + site.redis.dump(key) for key in site.redis.scan_iter())
     for secret in (site.tokens["mod_1"], link, session):
         assert secret[-48:].encode() not in stored
     for kind, seconds in (("link", LINK_SECONDS), ("session", SESSION_SECONDS)):
