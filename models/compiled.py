@@ -31,7 +31,7 @@ class _QuickCache(FunctionCache):
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """A loop that Python calls. It is cached beside its source, or else in the user's cache folder."""
-    compiled: Any = numba.njit(function, **_OPTIONS)
+    compiled: Any = numba.njit(function, nogil=True, **_OPTIONS)
     with suppress(RuntimeError):  # neither can be written, so every process compiles it
         compiled._cache = _QuickCache(function)
     return compiled
@@ -39,4 +39,4 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def step(function: Callable[..., Any]) -> Callable[..., Any]:
     """A part of a kernel, which only compiled code calls. It is inlined, as passing arrays is slow."""
-    return numba.njit(function, forceinline=True, **_OPTIONS | {"no_cpython_wrapper": True})
+    return numba.njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS)

@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from models.bundle import RECIPE, Bundle
 from models.compiled import Array
 from models.fast.evidence import evidence
-from models.fast.heads import CATEGORY, EMOTION, SEVERITY, URGENT
-from models.fast.stack import load_heads, meta_inputs, read_inputs
-from models.meta import Inputs, logistic
+from models.fast.heads import CATEGORY, EMOTION, SEVERITY, URGENT, Reading
+from models.fast.stack import fast_opinions, load_heads
+from models.meta import Inputs, Opinions, logistic
 from models.text.folder import blocks
 from models.text.language import languages
 from models.verdict import DECIMALS, Verdicts
+
+if TYPE_CHECKING:
+    from models.context.cascade import Cascade
 
 
 class Detector:
@@ -22,6 +26,11 @@ class Detector:
     def __init__(self, bundle: Bundle, mode: str) -> None:
         self.bundle, self.mode, self.name = bundle, mode, bundle.manifest.name
         self.heads = load_heads(bundle)
+        self.cascade: Cascade | None = None
+        if mode == "accurate" and bundle.manifest.band:
+            from models.context.cascade import load_cascade  # fast mode should not wait for ONNX Runtime
+
+            self.cascade = load_cascade(bundle, self.heads.folder)
         try:
             self.threshold = bundle.manifest.thresholds[mode]
             self.score([])
@@ -48,17 +57,19 @@ class Detector:
             done += len(block)
         return Verdicts.join(parts)
 
-    def meta_inputs(self, texts: Sequence[str]) -> dict[str, tuple[Array, Inputs]]:
-        """For each meta-model of this mode: which of the texts it scores, and its inputs for those."""
-        return {"fast": (np.arange(len(texts)), read_inputs(self.heads, texts))}
+    def opinions(self, texts: Sequence[str]) -> Opinions:
+        """The meta-models' inputs, for fitting them again."""
+        return Opinions.join([self._read(block)[1] for block in blocks(texts)])
+
+    def _read(self, texts: Sequence[str]) -> tuple[Reading, Opinions]:
+        reading = self.heads.read(texts)
+        return self.cascade.read(reading) if self.cascade else (reading, fast_opinions(reading))
 
     def _score_block(self, texts: Sequence[str], tags: Sequence[str | None] | None, threshold: float) -> Verdicts:
-        reading = self.heads.read(texts)
-        inputs = meta_inputs(reading)
-        score = self.bundle.manifest.metas["fast"].probabilities(inputs).round(DECIMALS)
+        reading, opinions = self._read(texts)
+        score = opinions.probabilities(self.bundle.manifest.metas).round(DECIMALS)
         flagged = score >= threshold
         language, supported = languages(reading.tokens, tags, self.bundle.manifest.language)
-        stages = {"emotion": inputs["unhappy-active"].astype(np.float64), "bullying": logistic(inputs["bullying"])}
         return Verdicts(
             flagged=flagged,
             score=score,
@@ -66,12 +77,17 @@ class Detector:
             severity=_likeliest(reading.worst[SEVERITY]),
             urgent=flagged & (reading.worst[URGENT] > 0),
             emotion=_likeliest(reading.whole[EMOTION]),
-            stages={name: stage.round(DECIMALS) for name, stage in stages.items()},
+            stages={name: stage.round(DECIMALS) for name, stage in _stages(opinions.inputs).items()},
             evidence=evidence(reading, flagged),
             language=language,
             language_supported=supported,
             model=self.name,
         )
+
+
+def _stages(inputs: Inputs) -> dict[str, Array]:
+    logits = {name: inputs[name] for name in ("bullying", "context", "transformer") if name in inputs}
+    return {"emotion": inputs["unhappy-active"].astype(np.float64)} | {name: logistic(x) for name, x in logits.items()}
 
 
 def _likeliest(logits: Array) -> Array:

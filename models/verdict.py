@@ -64,6 +64,8 @@ class Verdicts(msgspec.Struct, frozen=True, eq=False):
         import numpy as np
 
         first = parts[0]
+        if len(parts) == 1:
+            return first
         arrays = (name for name in first.__struct_fields__ if isinstance(getattr(first, name), np.ndarray))
         return msgspec.structs.replace(
             first,

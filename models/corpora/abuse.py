@@ -27,8 +27,8 @@ def formspring(path: Path) -> Iterator[Row]:
         row = Row(text, FORMSPRING_VOTES[len(voters)], weight=2.0, group=post["userid"])
         row.test = question.lower() in held_out
         if len(voters) >= 2 and grades:
-            grade = round(statistics.fmean(grades))
-            row.severity = "low" if grade <= 3 else "middle" if grade <= 7 else "high"
+            mean = round(statistics.fmean(grades))
+            row.severity = "low" if mean <= 3 else "middle" if mean <= 7 else "high"
         yield row
 
 

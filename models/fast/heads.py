@@ -91,11 +91,12 @@ def _sum_pieces(starts: Array, buckets: Array, weights: Array, scales: Array, su
 @kernel
 def _sum_pairs(pairs: Array, weights: Array, scales: Array, paired: Array) -> None:
     for token in range(len(pairs)):
-        for column in range(PAIRED):
-            total = np.float32(0)
-            for pair in range(PAIRS):
-                total += _expand(weights[np.uint32(pairs[token, pair]), column])
-            paired[token, column] = total * scales[column]
+        bullying = urgent = np.float32(0)
+        for pair in range(PAIRS):
+            bucket = np.uint32(pairs[token, pair])
+            bullying += _expand(weights[bucket, BULLYING])
+            urgent += _expand(weights[bucket, URGENT])
+        paired[token, BULLYING], paired[token, URGENT] = bullying * scales[BULLYING], urgent * scales[URGENT]
 
 
 @step

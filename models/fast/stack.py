@@ -10,6 +10,7 @@ from models.bundle import Bundle
 from models.compiled import Array
 from models.fast.features import PAIR_BITS, PIECE_BITS
 from models.fast.heads import BULLYING, COLUMNS, EMOTION, PAIRED, URGENT, Heads, Reading, Weights
+from models.meta import Opinions
 from models.text.folder import Folder, blocks
 from models.text.repair import LONGEST_WORD, RESERVED
 from models.verdict import EMOTIONS
@@ -44,10 +45,13 @@ def load_heads(bundle: Bundle) -> Heads:
     return Heads(Folder(words), weights)
 
 
+def fast_opinions(reading: Reading) -> Opinions:
+    return Opinions(meta_inputs(reading), {"fast": np.ones(len(reading.windows), bool)})
+
+
 def read_inputs(heads: Heads, texts: Sequence[str]) -> dict[str, Array]:
     """`meta_inputs` for any number of texts."""
-    parts = [meta_inputs(heads.read(block)) for block in blocks(texts)]
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    return Opinions.join([fast_opinions(heads.read(block)) for block in blocks(texts)]).inputs
 
 
 def meta_inputs(reading: Reading) -> dict[str, Array]:

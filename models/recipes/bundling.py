@@ -72,6 +72,7 @@ def train_recipe(name: str, posts: Labelled, source: Source, options: Options, s
         recipe=name,
         seed=options.seed,
         thresholds=dict.fromkeys(modes, _THRESHOLD),
+        band=base.manifest.band if stack else None,
         metas=base.manifest.metas | {f"recipe-{mode}": meta for mode, meta in metas.items()},
         metrics={measure: round(float(value), 4) for measure, value in metrics.items()},
         corpora=[source, *base.manifest.corpora],

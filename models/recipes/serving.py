@@ -14,7 +14,7 @@ from sklearn.pipeline import Pipeline
 from models.bundle import RECIPE, Bundle
 from models.compiled import Array
 from models.detector import Detector
-from models.meta import Inputs, logistic
+from models.meta import Opinions, logistic
 from models.recipes.catalogue import RECIPES
 from models.recipes.extras import require
 from models.recipes.neural.classifier import NetworkClassifier
@@ -95,9 +95,9 @@ class RecipeDetector(Detector):
             evidence=base.evidence * flagged[:, None, None],
         )
 
-    def meta_inputs(self, texts: Sequence[str]) -> dict[str, tuple[Array, Inputs]]:
+    def opinions(self, texts: Sequence[str]) -> Opinions:
         inputs = stack_inputs(class_chances(self.recipe, texts), self._base.score(texts).score)
-        return {self._meta_name: (np.arange(len(texts)), {name: inputs[name] for name in self._meta.weights})}
+        return Opinions(inputs, {self._meta_name: np.ones(len(texts), bool)})
 
 
 def _likeliest(names: Sequence[str], chances: dict[str, Array], otherwise: Array) -> Array:

@@ -14,7 +14,7 @@ from models.text.repair import LONGEST_WORD, RESERVED, repair
 from models.text.tokens import BEGIN, END, UNKNOWN_MARK, WORD, Tokens, code_points, index_words, tokenise
 from models.text.trie import build_trie
 
-BLOCK_CHARS = 100_000  # texts are folded this much at a time, so that the work stays in the processor's cache
+BLOCK_CHARS = 250_000  # texts are folded this much at a time, so that the work stays in the processor's cache
 _BLANK, _NEWLINE = b" \n"
 _WORDS, _FEWEST_POSTS = 30_000, 5
 _ATTACK_BIAS, _MOST_LIFT = 1.5, 20.0
@@ -25,6 +25,9 @@ _STRETCHED = re.compile(r".(.)\1\1|(.)\2\2.")
 
 def blocks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
     """Runs of texts of about BLOCK_CHARS characters. An empty batch is one empty run."""
+    if sum(map(len, texts)) <= BLOCK_CHARS:
+        yield texts
+        return
     ends = np.fromiter(map(len, texts), np.int64, len(texts)).cumsum()
     cuts = np.flatnonzero(np.diff(ends // BLOCK_CHARS)) + 1
     for first, last in pairwise([0, *cuts.tolist(), len(texts)]):

@@ -96,10 +96,11 @@ def train_feedback(bundle: Bundle, decisions: Mapping[str, Decision], out: Path,
 
 
 def _read(detector: Detector, texts: list[str], upheld: Array, sampled: Array) -> Decided:
-    routes = detector.meta_inputs(texts)
-    metas = {name: detector.bundle.manifest.metas[name] for name in routes}
+    opinions = detector.opinions(texts)
+    metas = {name: detector.bundle.manifest.metas[name] for name in opinions.routes}
     blocks, owners, logits = [], np.zeros(len(texts), int), np.zeros(len(texts))
-    for owner, (name, (rows, inputs)) in enumerate(routes.items()):
+    for owner, (name, rows) in enumerate(opinions.routes.items()):
+        inputs = opinions.of(name)
         blocks.append(np.zeros((len(texts), len(metas[name].weights))))
         blocks[-1][rows] = np.stack([inputs[column] for column in metas[name].weights], axis=1)
         owners[rows], logits[rows] = owner, metas[name].logits(inputs)

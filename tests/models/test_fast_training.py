@@ -9,7 +9,7 @@ from models.detector import Detector
 from models.fast.features import Featuriser
 from models.fast.heads import BULLYING
 from models.text.folder import Folder
-from models.training.default import train_default
+from models.training.fast import train_fast
 from models.training.heads import FastHeads
 from models.training.linear import Design, LinearHead
 from models.training.stacking import EVERYDAY_SHARE, out_of_fold, pick_threshold
@@ -40,8 +40,8 @@ def rows():
 
 
 def test_the_same_seed_gives_the_same_bundle_which_serves_what_it_was_taught(rows, tmp_path):
-    manifest = train_default(rows, tmp_path / "one", seed=3, jobs=1)
-    assert train_default(rows, tmp_path / "two", seed=3, jobs=2) == manifest
+    manifest = train_fast(rows, tmp_path / "one", seed=3, jobs=1)
+    assert train_fast(rows, tmp_path / "two", seed=3, jobs=2) == manifest
     assert [(corpus.name, corpus.rows) for corpus in manifest.corpora] == [("olid", 300), ("bluesky", 100)]
 
     verdicts = Detector.load(tmp_path / "one", "fast").score(["gr0bble today", "the snarf", "a green flower today"])
@@ -92,6 +92,6 @@ def test_the_threshold_holds_for_the_roughest_stream():
 
 @pytest.mark.parametrize(("flags", "message"), [([], "is missing"), (["--seed", "-1"], "whole number")])
 def test_the_command_says_what_is_wrong(upstander, tmp_path, flags, message):
-    done = upstander("train", "default", "--data", tmp_path, "--out", tmp_path / "out", *flags, check=False)
+    done = upstander("train", "fast", "--data", tmp_path, "--out", tmp_path / "out", *flags, check=False)
     assert done.returncode and message in done.stderr
     assert not (tmp_path / "out").exists()

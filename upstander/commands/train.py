@@ -11,6 +11,7 @@ from upstander.terminal import print_json, print_table
 # Each is a module of upstander.recipes, with `add_arguments(parser)` and `train(args) -> Manifest`.
 RECIPES = {
     "default": "rebuild the shipped English bundle from the public corpora",
+    "fast": "the fast stack alone, in minutes and with no torch",
     "feedback": "refit the meta-models and thresholds to moderators' decisions",
     "indonesian": "rebuild the shipped Indonesian bundle",
     **{name: recipe.summary for name, recipe in PAPERS.items()},  # these share one module

@@ -1,33 +1,42 @@
 """upstander train default"""
 
 import argparse
-import logging
 from typing import TYPE_CHECKING
 
 from upstander import settings
+from upstander.errors import UsageError
+from upstander.recipes import corpora
 
 if TYPE_CHECKING:
     from models.bundle import Manifest
 
-log = logging.getLogger(__name__)
-
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    settings.setting(parser, "--data", "the folder of corpora", type=settings.folder, required=True, metavar="DIR")
-    settings.setting(parser, "--jobs", "folds to fit at once", 2, type=settings.count, metavar="N")
+    corpora.add_arguments(parser)
+    settings.add_home(parser)
+    help = "gpu tunes two large teachers first; cpu does without them"
+    settings.setting(parser, "--plan", help, "cpu", type=settings.one_of("cpu", "gpu"), metavar="cpu|gpu")
+    settings.setting(parser, "--rows", "rows to draw, in place of the plan's number", type=settings.count, metavar="N")
     parser.add_argument(
-        "--exclude",
+        "--leave-out",
         action="append",
         default=[],
-        type=settings.folder,
-        metavar="PATH",
-        help="a CSV file, or a folder of them, whose texts must not be trained on; may be repeated",
+        metavar="CORPUS",
+        help="a corpus to fit nothing to, so that it can stand for posts from elsewhere; may be repeated",
     )
 
 
 def train(args: argparse.Namespace) -> "Manifest":
-    from models.corpora.catalogue import training_rows
-    from models.training.default import train_default
+    from models.corpora.catalogue import CORPORA
+    from models.recipes.extras import require
 
-    log.info("Reading the corpora in %s", args.data)
-    return train_default(training_rows(args.data, args.exclude), args.out, args.seed, args.jobs)
+    if unknown := set(args.leave_out) - CORPORA.keys():
+        raise UsageError(f"--leave-out does not know {min(unknown)}; the corpora are {', '.join(CORPORA)}.")
+    require("The default recipe (unlike `upstander train fast`)", "torch", "transformers", "onnx")
+    rows = corpora.rows(args)
+
+    from models.training.context.plan import PLANS
+    from models.training.context.recipe import train_cascade
+
+    plan = PLANS[args.plan]._replace(rows=args.rows or PLANS[args.plan].rows)
+    return train_cascade(rows, args.out, args.home / "training", args.seed, args.leave_out, plan)

@@ -24,6 +24,9 @@ def seeded(seed: int) -> Iterator[None]:
         yield
 
 
+torch.set_num_threads(1)  # batches this small gain nothing from more, and on a busy machine they crawl
+
+
 def train(
     network: nn.Module, X: Array, codes: Array, optimiser: str, rate: float, batch: int, epochs: int
 ) -> nn.Module:

@@ -1,0 +1,80 @@
+"""The gate reads every window of every post, and hands the windows that it cannot settle to the reader."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from models.bundle import Bundle
+from models.compiled import Array
+from models.context.networks import GATE, PIECES, READER, Network
+from models.context.pieces import WINDOW, Cut, Vocabulary, Windows, windows
+from models.fast.heads import BULLYING, EMOTION, URGENT, Reading
+from models.fast.stack import meta_inputs
+from models.meta import Opinions, logistic
+from models.text.folder import Folder
+
+FILES = (PIECES, GATE, READER)
+SETTLED, ESCALATED = "settled", "escalated"  # the two meta-models
+_GATE_AT_ONCE = 16
+_MOST_ESCALATED = 4  # windows of one post, so that a long post's cost is the gate's
+
+
+class Cascade:
+    """A window is escalated when the gate's logit lies in `band`."""
+
+    def __init__(self, folder: Folder, files: Mapping[str, bytes], band: tuple[float, float]) -> None:
+        self.folder, self.band = folder, band
+        self.vocabulary = Vocabulary(files[PIECES].decode().split("\n"))
+        self._gate, self._reader = Network(files[GATE], _GATE_AT_ONCE), Network(files[READER], 1)
+
+    def read(self, fast: Reading) -> tuple[Reading, Opinions]:
+        """The reading is the fast heads', with the context models' logits, windows and blame in place of theirs."""
+        cut = self.vocabulary.cut(self.folder.spell(fast.tokens))
+        spans = windows(cut)
+        firsts = np.flatnonzero(np.diff(spans.owners, prepend=-1))  # each post's first window
+        logits, evidence = self._gate.read(cut, spans)
+
+        gate = logits[:, BULLYING].copy()
+        order = np.lexsort((-gate, spans.owners))  # post by post, worst window first
+        worst_gate = gate[order[firsts]]
+        escalated = (worst_gate >= self.band[0]) & (worst_gate < self.band[1])
+        among_worst = np.arange(len(order)) - firsts[spans.owners] < _MOST_ESCALATED
+        doubted = order[escalated[spans.owners] & among_worst & (gate[order] >= self.band[0])]
+        logits[doubted], evidence[doubted] = self._reader.read(cut, spans.pick(doubted))
+
+        # In an escalated post, only a window that the reader has read can be the worst.
+        attack = np.where(escalated[spans.owners], -np.inf, gate)
+        attack[doubted] = logits[doubted, BULLYING]
+        worst = np.lexsort((-attack, spans.owners))[firsts]
+        counts = np.diff(firsts, append=len(gate))
+        whole, worst_logits = logits[firsts], logits[worst]
+        for post in np.flatnonzero(counts > 1):
+            own = logits[firsts[post] : firsts[post] + counts[post]]
+            whole[post, EMOTION], worst_logits[post, URGENT] = own[:, EMOTION].mean(axis=0), own[:, URGENT].max()
+
+        token_spans, blame = _blame(cut, spans.pick(worst), evidence[worst], len(fast.blame))
+        reading = fast._replace(whole=whole.T, worst=worst_logits.T, windows=token_spans, blame=blame)
+        inputs = meta_inputs(reading) | {
+            "bullying": fast.worst[BULLYING],
+            "context": worst_gate,
+            "transformer": np.where(escalated, worst_logits[:, BULLYING], np.nan),
+            "windows": np.log(counts),  # the more there are, the likelier one looks bad by chance
+        }
+        return reading, Opinions(inputs, {SETTLED: ~escalated, ESCALATED: escalated})
+
+
+def load_cascade(bundle: Bundle, folder: Folder) -> Cascade:
+    assert bundle.manifest.band
+    return Cascade(folder, {name: bundle.read(name) for name in FILES}, bundle.manifest.band)
+
+
+def _blame(cut: Cut, spans: Windows, evidence: Array, tokens: int) -> tuple[Array, Array]:
+    """The windows as ranges of tokens, and each token's chance of being evidence: that of its worst piece."""
+    inside = np.arange(WINDOW) < spans.lengths[:, None]
+    blame = np.zeros(tokens, np.float32)
+    pieces = (spans.starts[:, None] + np.arange(WINDOW))[inside]
+    np.maximum.at(blame, cut.tokens[pieces], logistic(evidence[inside]).astype(np.float32))
+    ranges, filled = np.zeros((len(inside), 2), np.int64), spans.lengths > 0
+    ranges[filled, 0] = cut.tokens[spans.starts[filled]]
+    ranges[filled, 1] = cut.tokens[(spans.starts + spans.lengths - 1)[filled]] + 1
+    return ranges, blame

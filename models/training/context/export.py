@@ -1,0 +1,30 @@
+"""Writes the students as ONNX files."""
+
+import tempfile
+import warnings
+from pathlib import Path
+
+import torch
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from torch import nn
+
+from models.context.pieces import WIDTH_STEP
+
+
+def export(network: nn.Module, path: Path, quantised: list[str]) -> None:
+    """Operators named in `quantised` keep their weights in eight bits."""
+    axes = {0: "windows", 1: "pieces"}
+    with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
+        exact = Path(scratch, "exact.onnx")
+        torch.onnx.export(
+            network.cpu().eval(),
+            (torch.zeros((2, 2 * WIDTH_STEP), dtype=torch.int32),),
+            exact,
+            input_names=["ids"],
+            output_names=["logits", "evidence"],
+            dynamic_axes={"ids": axes, "logits": {0: "windows"}, "evidence": axes},
+            opset_version=17,
+            dynamo=False,
+        )
+        # Without the reduced range, sums overflow on processors that lack VNNI.
+        quantize_dynamic(exact, path, quantised, per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)

@@ -1,0 +1,45 @@
+"""Level 2 of the cascade, fitted on the kept rows, which no teacher or student has seen."""
+
+from collections.abc import Collection, Mapping, Sequence
+
+import numpy as np
+
+from models.compiled import Array
+from models.context.cascade import SETTLED, Cascade
+from models.corpora.catalogue import CORPORA
+from models.corpora.row import Row
+from models.fast.heads import Heads
+from models.meta import MetaModel, Opinions
+from models.text.folder import blocks
+from models.training.stacking import fit_meta
+
+ESCALATED_SHARE = 0.06  # of everyday posts. It sets the speed.
+SURE = 3.5  # from this logit up, the gate settles a post as an attack
+_LEAST_WEIGHT = 0.4  # of a row that the meta-models believe
+
+
+def opinions(heads: Heads, cascade: Cascade, texts: Sequence[str]) -> Opinions:
+    return Opinions.join([cascade.read(heads.read(block))[1] for block in blocks(texts)])
+
+
+def labels(rows: Sequence[Row]) -> tuple[Array, Array]:
+    """Each row's label, and its weight, which is 0 where the label is too weak to calibrate on."""
+    weights = np.array([0.0 if row.attack is None else row.weight for row in rows])
+    return np.array([row.attack or 0.0 for row in rows]), weights * (weights >= _LEAST_WEIGHT)
+
+
+def pick_band(heads: Heads, files: Mapping[str, bytes], rows: Sequence[Row]) -> tuple[float, float]:
+    gate_alone = Cascade(heads.folder, files, (np.inf, np.inf))
+    texts = [row.text for row in rows if CORPORA[row.corpus].everyday]
+    low = np.quantile(opinions(heads, gate_alone, texts).inputs["context"], 1 - ESCALATED_SHARE)
+    return round(float(low), 3), SURE
+
+
+def fit_metas(found: Opinions, rows: Sequence[Row], without: Collection[str] = ()) -> dict[str, MetaModel]:
+    attacks, weights = labels(rows)
+    metas = {}
+    for name, chosen in found.routes.items():
+        unused = {*without, "transformer"} if name == SETTLED else without
+        inputs = {key: column for key, column in found.of(name).items() if key not in unused}
+        metas[name] = fit_meta(inputs, attacks[chosen], weights[chosen])
+    return metas

@@ -1,0 +1,94 @@
+"""The stages that need torch. Each leaves its result in a work folder, and is skipped if that is already there."""
+
+import logging
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from models.compiled import Array
+from models.context.networks import GATE, PIECES, READER
+from models.context.pieces import Vocabulary
+from models.corpora.row import Row
+from models.fast.heads import BULLYING
+from models.text.folder import Folder
+from models.training.context import students, teachers
+from models.training.context.export import export
+from models.training.context.fitting import Block, Transformer, fit, predict
+from models.training.context.lessons import copies
+from models.training.context.plan import Plan
+from models.training.context.targets import Targets, annotated
+
+log = logging.getLogger(__name__)
+
+_LOGIT_STEP = 0.1  # logits are stored in a byte each
+_LOGITS, _TUNED = "logits.npz", "reader.pt"
+
+
+class Stages:
+    def __init__(self, plan: Plan, folder: Folder, work: Path, seed: int) -> None:
+        self.plan, self.folder, self.work, self.seed = plan, folder, work, seed
+
+    def teachers_logits(self, rows: Sequence[Row], lessons: Sequence[Row]) -> Array:
+        """The mean logits for the lessons of teachers that are tuned on the rows."""
+
+        def ask() -> Array:
+            texts, questions = [row.text for row in rows], [row.text for row in lessons]
+            log.info("Asking Detoxify which of %s rows look abusive", f"{len(rows):,}")
+            targets = annotated(rows, teachers.toxicity(self.plan.detoxify, texts))
+            return np.mean(
+                [teachers.teach(name, texts, targets, questions, self.seed) for name in self.plan.teachers], 0
+            )
+
+        return self._logits(ask)
+
+    def readers_logits(self, lessons: Sequence[Row]) -> Array:
+        def ask() -> Array:
+            log.info("Labelling %s posts with the reader", f"{len(lessons):,}")
+            reader, vocabulary = self._tuned()
+            cut = vocabulary.cut(self.folder.fold([row.text for row in lessons]))
+            return predict(reader, students.student_blocks(cut, (), self.folder))
+
+        return self._logits(ask)
+
+    def train_reader(self, rows: Sequence[Row], targets: Targets) -> None:
+        if (self.work / PIECES).exists():
+            return
+        torch.manual_seed(self.seed)
+        reader, vocabulary = students.pretrained_reader(self.plan.reader, self.folder.fold([row.text for row in rows]))
+        log.info("Tuning the reader on %s posts", f"{len(rows):,}")
+        fit(reader, *self._blocks(rows, targets, vocabulary), self.plan.reader_schedule, self.seed)
+        torch.save(reader, self.work / _TUNED)
+        reader.encoder.set_attn_implementation("eager")  # it exports to a leaner graph
+        export(reader, self.work / READER, quantised=["Gather", "MatMul"])
+        (self.work / PIECES).write_bytes("\n".join(vocabulary.pieces).encode())
+
+    def train_gate(self, lessons: Sequence[Row], targets: Targets) -> None:
+        if (self.work / GATE).exists():
+            return
+        torch.manual_seed(self.seed)
+        reader, vocabulary = self._tuned()
+        gate = students.Gate(reader)
+        log.info("Distilling into the gate, on %s posts", f"{len(lessons):,}")
+        fit(gate, *self._blocks(lessons, targets, vocabulary), self.plan.gate_schedule, self.seed)
+        # Eight-bit products take their scale from the whole batch, and the gate reads posts in batches.
+        export(gate, self.work / GATE, quantised=["Gather"])
+
+    def _logits(self, ask: Callable[[], Array]) -> Array:
+        if not (saved := self.work / _LOGITS).exists():
+            unfinished = saved.with_stem("unfinished")
+            np.savez_compressed(unfinished, lessons=(ask() / _LOGIT_STEP).round().clip(-127, 127).astype(np.int8))
+            unfinished.replace(saved)
+        return np.load(saved)["lessons"] * np.float32(_LOGIT_STEP)
+
+    def _tuned(self) -> tuple[Transformer, Vocabulary]:
+        reader = torch.load(self.work / _TUNED, map_location="cpu", weights_only=False)
+        return reader, Vocabulary((self.work / PIECES).read_bytes().decode().split("\n"))
+
+    def _blocks(self, rows: Sequence[Row], targets: Targets, vocabulary: Vocabulary) -> tuple[list[Block], Targets]:
+        texts = [row.text for row in rows]
+        made, sources = copies(texts, np.where(targets.weights, targets.chances, np.nan)[:, BULLYING], self.seed)
+        chances, weights = (np.concatenate([part, part[sources]]) for part in (targets.chances, targets.weights))
+        blocks = students.student_blocks(vocabulary.cut(self.folder.fold(texts + made)), rows, self.folder)
+        return blocks, Targets(chances, weights, targets.soft)

@@ -1,0 +1,78 @@
+"""What a network is asked to learn: a probability for each column, and a weight for each head."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit, softmax
+
+from models.compiled import Array
+from models.corpora.row import Row
+from models.fast.heads import BULLYING, CATEGORY, COLUMNS, EMOTION, SEVERITY, URGENT
+from models.verdict import CATEGORIES, EMOTIONS, SEVERITIES
+
+HATE = COLUMNS - 1  # never served: it lets a corpus say "not hate" without saying "harmless"
+YES_OR_NO = [BULLYING, URGENT, HATE]
+CHOICES = {"emotion": (EMOTION, EMOTIONS), "category": (CATEGORY, CATEGORIES), "severity": (SEVERITY, SEVERITIES)}
+TRUSTED = 0.5  # a label of less weight gives way to a model that disagrees
+_GOLD_SHARE = 0.25  # of a student's target, where the row has a trusted label
+
+
+class Targets(NamedTuple):
+    chances: Array  # float32 (rows, COLUMNS)
+    weights: Array  # the same shape; equal across the columns of one choice
+    soft: bool  # a model's chances, not annotators' labels
+
+
+def annotated(rows: Sequence[Row], toxicity: Array) -> Targets:
+    """The corpora's labels. A weak 0 counts for less where `toxicity` says that the post is abusive."""
+    chances, weights = np.zeros((2, len(rows), COLUMNS), np.float32)
+    attack, trust = _attack_labels(rows)
+    chances[:, BULLYING] = attack
+    weights[:, BULLYING] = trust * np.where((attack == 0) & (trust < TRUSTED), (1 - toxicity) ** 4, 1)
+    chances[:, URGENT] = [bool(row.urgent) for row in rows]
+    # Few posts are urgent, so one of unknown urgency is a faint example of the other kind.
+    weights[:, URGENT] = np.where([row.urgent is None for row in rows], 0.1 * weights[:, BULLYING], 1)
+    chances[:, HATE] = [bool(row.hate) for row in rows]
+    weights[:, HATE] = [0.4 * (row.hate is not None) for row in rows]
+    for name, (columns, classes) in CHOICES.items():
+        labels = np.array([getattr(row, name) or "" for row in rows])
+        chances[:, columns] = labels[:, None] == np.array(classes)
+        weights[:, columns] = 0.4 * (labels != "")[:, None]
+    return Targets(chances, weights, soft=False)
+
+
+def taught(rows: Sequence[Row], logits: Array) -> Targets:
+    """The teachers' opinion, drawn a little towards trusted labels, for a student."""
+    chances = expit(logits).astype(np.float32)
+    for columns, _ in CHOICES.values():
+        chances[:, columns] = softmax(logits[:, columns], axis=1)
+    attack, trust = _attack_labels(rows)
+    chances[:, BULLYING] += _GOLD_SHARE * (trust >= TRUSTED) * (attack - chances[:, BULLYING])
+    weights = np.ones_like(chances)
+    weights[:, HATE], weights[:, EMOTION] = 0.2, 0.3
+    weights[:, CATEGORY] = weights[:, SEVERITY] = 0.2 * chances[:, [BULLYING]] + 0.01  # shown only for attacks
+    return Targets(chances, weights, soft=True)
+
+
+def relabelled(rows: Sequence[Row], targets: Targets) -> list[Row]:
+    """The rows with a student's targets as their labels, for the fast heads. Emotion keeps its annotators' labels."""
+    chances = targets.chances
+    categories, severities = chances[:, CATEGORY].argmax(axis=1), chances[:, SEVERITY].argmax(axis=1)
+    columns = chances[:, BULLYING].tolist(), chances[:, URGENT].tolist(), categories, severities
+    return [
+        Row(
+            row.text,
+            attack,
+            urgent=urgent,
+            category=CATEGORIES[category] if attack > 0.5 else None,
+            severity=SEVERITIES[severity] if attack > 0.5 else None,
+            emotion=row.emotion,
+        )
+        for row, attack, urgent, category, severity in zip(rows, *columns, strict=True)
+    ]
+
+
+def _attack_labels(rows: Sequence[Row]) -> tuple[Array, Array]:
+    attack = np.array([row.attack or 0.0 for row in rows])
+    return attack, np.array([0.0 if row.attack is None else row.weight for row in rows])
