@@ -22,9 +22,10 @@ lint: .venv/installed-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: .venv/installed-bench
-	$(BIN)/python -m benchmarks
+	$(BIN)/python -m benchmarks $(if $(DATA),--data $(DATA)) $(if $(SETS),--sets $(SETS))
 
 kafka:
 	@KAFKA_PORT=$(KAFKA_PORT) exec deploy/kafka/run.sh

@@ -5,7 +5,10 @@ x-upstander: &upstander
     context: .
     dockerfile: deploy/Dockerfile
   restart: unless-stopped
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
   environment:
+    UPSTANDER_LOG_FORMAT: json
     UPSTANDER_KAFKA: kafka:19092
     UPSTANDER_REDIS: redis://redis:6379/0
   depends_on:
@@ -50,8 +53,63 @@ services:
 
   worker:
     <<: *upstander
-    command: worker
+    command: worker --monitor 0.0.0.0:9108
+    healthcheck:
+      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:9108/healthz')"]
+      start_period: 60s
+
+  console:
+    <<: *upstander
+    command: serve --host 0.0.0.0 --url http://127.0.0.1:8000
+    ports: ["127.0.0.1:8000:8000"]
+    healthcheck:
+      test: ["CMD", "python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+      start_period: 60s
+
+  # Sources read from outside and X costs money, so each starts only with its profile.
+  bluesky:
+    <<: *upstander
+    profiles: [bluesky]
+    command: watch bluesky
+    env_file: [{ path: .env, required: false }]
+    volumes: ["bluesky:/home/upstander/.upstander"]
+
+  x:
+    <<: *upstander
+    profiles: [x]
+    command: watch x
+    env_file: [{ path: .env, required: false }]
+    volumes: ["x:/home/upstander/.upstander"]
+
+  prometheus:
+    image: prom/prometheus:v3.5.0
+    profiles: [monitoring]
+    restart: unless-stopped
+    ports: ["127.0.0.1:9090:9090"]
+    volumes: ["./deploy/monitoring:/etc/prometheus:ro", "prometheus:/prometheus"]
+    healthcheck:
+      test: ["CMD", "wget", "-q", "--spider", "http://127.0.0.1:9090/-/healthy"]
+
+  grafana:
+    image: grafana/grafana:12.1.1
+    profiles: [monitoring]
+    restart: unless-stopped
+    ports: ["127.0.0.1:3000:3000"]
+    environment:
+      # The dashboard holds only counts. With no admin there is no default password.
+      GF_AUTH_ANONYMOUS_ENABLED: "true"
+      GF_AUTH_DISABLE_LOGIN_FORM: "true"
+      GF_SECURITY_DISABLE_INITIAL_ADMIN_CREATION: "true"
+    volumes:
+      - ./deploy/monitoring/grafana/datasource.yml:/etc/grafana/provisioning/datasources/upstander.yml:ro
+      - ./deploy/monitoring/grafana/provider.yml:/etc/grafana/provisioning/dashboards/upstander.yml:ro
+      - ./deploy/monitoring/grafana/dashboard.json:/etc/grafana/dashboards/upstander.json:ro
+    healthcheck:
+      test: ["CMD", "wget", "-q", "--spider", "http://127.0.0.1:3000/api/health"]
 
 volumes:
   kafka:
   redis:
+  bluesky:
+  x:
+  prometheus:

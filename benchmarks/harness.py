@@ -72,14 +72,19 @@ def distinct_texts(texts, count, seed=0):
         yield " ".join([*first[: len(first) // 2], *second[len(second) // 2 :], f"https://t.co/{number:07x}"])
 
 
-def write_posts(path, texts):
+def write_posts(path, texts, first=1, accounts=False, labels=False):
+    """With `accounts`, flagged posts form cases. The labels mean nothing."""
     with Path(path).open("w", encoding="utf-8") as file:
-        for number, text in enumerate(texts, 1):
-            file.write(json.dumps({"id": str(number), "text": text}) + "\n")
+        for n, text in enumerate(texts, first):
+            post = {"id": str(n), "text": text} | ({"label": n % 2} if labels else {})
+            if accounts:
+                post |= {"author": f"user_{n % 100_003}", "targets": [f"user_{n * n % 5003}"], "time": 1.77e9 + n / 100}
+            file.write(json.dumps(post) + "\n")
     return path
 
 
 def print_rows(header, rows):
     """A Markdown table, as the docs hold them."""
     for row in (header, ["---"] * len(header), *rows):
-        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+        print("| " + " | ".join(map(str, row)) + " |")
+    print(flush=True)

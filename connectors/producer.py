@@ -45,7 +45,7 @@ class KafkaSink:
         milliseconds = int(self._delivery_seconds * 1000)
         with self._reporting():
             self._producer = _Producer(
-                bootstrap_servers=self._topic.servers,
+                **self._topic.cluster.client_options,
                 acks="all",
                 delivery_timeout_ms=milliseconds,
                 request_timeout_ms=milliseconds // 4,
@@ -86,6 +86,6 @@ class KafkaSink:
             # The caller learns that nothing since its last flush is safe, and may send it again.
             self._open.clear()
             raise ConnectorError(
-                f"Kafka at {self._topic.bootstrap} did not confirm the posts ({type(error).__name__}); "
+                f"Kafka at {self._topic.cluster.bootstrap} did not confirm the posts ({type(error).__name__}); "
                 "check the broker, then run this again."
             ) from error

@@ -1,45 +1,48 @@
 """The Kafka topic that posts travel on."""
 
-import logging
-from contextlib import closing
+from contextlib import suppress
+from dataclasses import dataclass
 
-import msgspec
-from kafka import KafkaAdminClient
-from kafka.errors import BrokerResponseError, KafkaError, TopicAlreadyExistsError
+from kafka import KafkaAdminClient, TopicPartition
+from kafka.admin import OffsetSpec
+from kafka.errors import TopicAlreadyExistsError
 
-from connectors.errors import ConnectorError
-
-CONNECT_SECONDS = 10
-
-# kafka-python logs every attempt that it then retries; what fails for good is raised.
-logging.getLogger("kafka").setLevel(logging.CRITICAL)
+from connectors.cluster import Cluster
 
 
-class Topic(msgspec.Struct, frozen=True):
-    bootstrap: str
-    name: str
-    partitions: int
+@dataclass(frozen=True)
+class Offsets:
+    """Where a group of workers stands in one partition."""
+
+    first: int
+    committed: int | None
+    end: int
 
     @property
-    def servers(self) -> list[str]:
-        return [server.strip().removeprefix("kafka://") for server in self.bootstrap.split(",")]
+    def lag(self) -> int:
+        return max(0, self.end - max(self.first, self.committed or 0))
+
+
+@dataclass(frozen=True)
+class Topic:
+    cluster: Cluster
+    name: str
+    partitions: int  # if it has to be created
 
     def create(self) -> None:
         """Create it unless it exists, with the cluster's default replication."""
-        try:
-            admin = KafkaAdminClient(bootstrap_servers=self.servers, bootstrap_timeout_ms=CONNECT_SECONDS * 1000)
-            with closing(admin):
-                # Looking first needs no right to create topics.
-                if self.name not in admin.list_topics():
-                    admin.create_topics({self.name: {"num_partitions": self.partitions}}, wait_for_metadata=True)
-        except TopicAlreadyExistsError:
-            pass
-        except BrokerResponseError as error:
-            raise ConnectorError(
-                f"Kafka refused to create the topic {self.name!r} ({type(error).__name__}); "
-                "create it yourself, or check --topic."
-            ) from error
-        except (KafkaError, ValueError) as error:
-            raise ConnectorError(
-                f"No Kafka broker answers at {self.bootstrap}; start one with `make kafka`, or check --kafka."
-            ) from error
+        with self.cluster.admin() as admin, suppress(TopicAlreadyExistsError):
+            # Looking first needs no right to create topics.
+            if self.name not in admin.list_topics():
+                admin.create_topics({self.name: {"num_partitions": self.partitions}}, wait_for_metadata=True)
+
+    def offsets(self, admin: KafkaAdminClient, group: str) -> dict[int, Offsets]:
+        [description] = admin.describe_topics([self.name])
+        parts = [TopicPartition(self.name, part["partition_index"]) for part in description["partitions"]]
+        # Committed last: then it is below `first` only if records really went unread.
+        first, end = (
+            admin.list_partition_offsets(dict.fromkeys(parts, side))
+            for side in (OffsetSpec.EARLIEST, OffsetSpec.LATEST)
+        )
+        committed = {part: place.offset for part, place in admin.list_group_offsets(group)[group].items()}
+        return {part.partition: Offsets(first[part].offset, committed.get(part), end[part].offset) for part in parts}

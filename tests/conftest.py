@@ -1,13 +1,19 @@
 import json
 import os
+import signal
 import subprocess
 import sys
 import uuid
+from contextlib import closing
 
 import pytest
+from kafka import KafkaProducer
 from redis import Redis
 
 from tests.servers import KafkaServer, RedisServer
+
+# A shell's background job ignores Ctrl-C, and so would every command that the tests start.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -80,6 +86,12 @@ class Upstander:
     def json(self, *args, input=None):
         # Not splitlines(): a JSON string can hold characters that it takes for line ends.
         return [json.loads(line) for line in self(*args, "--json", input=input).stdout.split("\n") if line]
+
+    def produce(self, *values, headers=None):
+        """Send records as another program would."""
+        with closing(KafkaProducer(bootstrap_servers=self.env["UPSTANDER_KAFKA"])) as producer:
+            for value in values:
+                producer.send(self.env["UPSTANDER_TOPIC"], value, key=b"any", headers=headers).get(60)
 
     def start(self, *args, **options):
         self.started.append(subprocess.Popen(self.command(args), env=self.env, text=True, **options))

@@ -59,10 +59,10 @@ class Server:
 
 
 class RedisServer(Server):
-    def __init__(self, folder, *options):
+    def __init__(self, folder, *options, password=None):
         super().__init__(folder)
-        self.options = options
-        self.url = f"redis://127.0.0.1:{self.port}/0"
+        self.options = (*options, "--requirepass", password) if password else options
+        self.url = f"redis://{f':{password}@' if password else ''}127.0.0.1:{self.port}/0"
 
     def spawn(self, **streams):
         address = ("--bind", "127.0.0.1", "--port", str(self.port))
@@ -74,6 +74,8 @@ class RedisServer(Server):
 
 
 class KafkaServer(Server):
+    """Lines in `extra.properties` in its folder override the broker's settings."""
+
     @staticmethod
     def missing():
         return [program for program in ("java", "mvn") if not shutil.which(program)]
@@ -83,7 +85,9 @@ class KafkaServer(Server):
         return f"127.0.0.1:{self.port}"
 
     def spawn(self, **streams):
-        settings = {"KAFKA_PORT": str(self.port), "KAFKA_DATA": str(self.folder)}
+        extra = self.folder / "extra.properties"
+        extra.touch()
+        settings = {"KAFKA_PORT": str(self.port), "KAFKA_DATA": str(self.folder), "KAFKA_PROPERTIES": str(extra)}
         return subprocess.Popen([ROOT / "deploy/kafka/run.sh"], env=os.environ | settings, **streams)
 
     def answers(self):

@@ -24,9 +24,9 @@ class _Remember(argparse.Action):
 
 def setting(parser: argparse.ArgumentParser, flag: str, help: str, default: object = None, **options: Any) -> None:
     """Add a flag with its variable. Validate with `type`: argparse applies it to the variable too."""
-    variable = _variable(flag)
-    note = f"${variable}" if default is None else f"${variable}, default {default}"
-    value = os.environ.get(variable) or default
+    name = variable(flag)
+    note = f"${name}" if default is None else f"${name}, default {default}"
+    value = os.environ.get(name) or default
     if options.get("required") and value is not None:
         options["required"] = False
     parser.set_defaults(flags_given=frozenset())
@@ -35,11 +35,11 @@ def setting(parser: argparse.ArgumentParser, flag: str, help: str, default: obje
 
 def switch(parser: argparse.ArgumentParser, flag: str, help: str) -> None:
     """Add a flag with no value. Its variable turns it on with 1, true or yes."""
-    on = os.environ.get(_variable(flag), "").lower() in ("1", "true", "yes")
-    parser.add_argument(flag, action="store_true", default=on, help=f"{help} (${_variable(flag)})")
+    on = os.environ.get(variable(flag), "").lower() in ("1", "true", "yes")
+    parser.add_argument(flag, action="store_true", default=on, help=f"{help} (${variable(flag)})")
 
 
-def _variable(flag: str) -> str:
+def variable(flag: str) -> str:
     name = "UPSTANDER_" + flag.removeprefix("--").replace("-", "_").upper()
     VARIABLES.add(name)
     return name

@@ -6,9 +6,7 @@ back. Here a record is acknowledged only once Redis has it, and a failure ends t
 
 import asyncio
 import logging
-import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from collections.abc import Sequence
 from typing import Any
 
 import faust
@@ -17,8 +15,12 @@ import uvloop
 
 from connectors import record
 from connectors.batch import Batch
+from connectors.cluster import Cluster
 from connectors.topic import Topic
+from worker.conveyor import Threads
+from worker.metrics import Metrics
 from worker.pipeline import Pipeline
+from worker.progress import Progress
 
 log = logging.getLogger(__name__)
 
@@ -27,10 +29,40 @@ LONGEST_WAIT = 0.02  # seconds, for a step to fill
 SESSION_SECONDS = 10  # how long a killed worker's partitions stand still
 
 
-def build_app(topic: Topic, group: str) -> faust.App:
+def run(pipeline: Pipeline, topic: Topic, group: str, default_queue: str, progress: Progress, metrics: Metrics) -> None:
+    asyncio.set_event_loop(uvloop.new_event_loop())
+    app = _build_app(topic.cluster, group)
+    thread = Threads(1)  # keeps the event loop free for heartbeats and commits
+
+    def step(messages: Sequence[Any]) -> None:
+        with progress.step():
+            scored = pipeline.score([_unpack(message, default_queue) for message in messages])
+            pipeline.store(scored)
+        metrics.count(scored, sent_at=(message.timestamp for message in messages))
+
+    @app.agent(app.topic(topic.name, key_serializer="raw", value_serializer="raw"), concurrency=1)
+    async def score_posts(stream: Any) -> None:
+        stream = stream.noack()
+        async for events in stream.noack_take(RECORDS_A_STEP, within=LONGEST_WAIT):
+            await asyncio.wrap_future(thread.submit(step, [event.message for event in events]))
+            for event in events:
+                await stream.ack(event)
+
+    @app.on_partitions_assigned.connect
+    async def note_partitions(_: Any, /, *arguments: Any, **__: Any) -> None:
+        [assigned] = arguments
+        progress.assign(frozenset(part.partition for part in assigned))
+        log.info("Reading %d partitions of %s.", len(assigned), topic.name)
+
+    app.finalize()
+    mode.Worker(app, loop=app.loop, override_logging=False).execute_from_commandline()
+
+
+def _build_app(cluster: Cluster, group: str) -> faust.App:
     return faust.App(
         group,
-        broker=[f"kafka://{server}" for server in topic.servers],
+        broker=[f"kafka://{server}" for server in cluster.servers],
+        broker_credentials=_credentials(cluster),
         store="memory://",
         web_enabled=False,
         topic_disable_leader=True,
@@ -46,49 +78,18 @@ def build_app(topic: Topic, group: str) -> faust.App:
     )
 
 
-def run(pipeline: Pipeline, topic: Topic, group: str, default_queue: str) -> None:
-    topic.create()
-    asyncio.set_event_loop(uvloop.new_event_loop())
-    app = build_app(topic, group)
-
-    def step(messages: Sequence[Any]) -> None:
-        pipeline.process([_unpack(message, default_queue) for message in messages])
-
-    @app.agent(app.topic(topic.name, key_serializer="raw", value_serializer="raw"), concurrency=1)
-    async def score_posts(stream: Any) -> None:
-        stream = stream.noack()
-        async for events in stream.noack_take(RECORDS_A_STEP, within=LONGEST_WAIT):
-            await _in_thread(step, [event.message for event in events])
-            for event in events:
-                await stream.ack(event)
-
-    @app.on_partitions_assigned.connect
-    async def announce(_: faust.App, assigned: set[Any], **__: Any) -> None:
-        log.info("Reading %d partitions of %s.", len(assigned), topic.name)
-
-    app.finalize()
-    mode.Worker(app, loop=app.loop, override_logging=False).execute_from_commandline()
+def _credentials(cluster: Cluster) -> Any:
+    if login := cluster.login:
+        return faust.SASLCredentials(
+            username=login.user, password=login.password, mechanism=login.mechanism, ssl_context=cluster.tls
+        )
+    return cluster.tls
 
 
 def _unpack(message: Any, default_queue: str) -> Batch:
     # The timestamp tells this record from one at the same place in a topic that was deleted and made again.
     origin = f"{message.topic}.{message.partition}.{message.offset}.{round(message.timestamp * 1000)}"
     batch = record.unpack(message.value, dict(message.headers or ()), origin, default_queue)
-    for letter in batch.dead_letters:
-        log.warning("Record %s is a dead letter: %s.", letter.origin, letter.reason)
+    if batch.dead_letters:  # the reason can quote the record, so it stays out of the log
+        log.warning("Record %s could not be read; `upstander queue dead-letters` says why.", origin)
     return batch
-
-
-async def _in_thread(work: Callable[..., None], *args: object) -> None:
-    """Keep the event loop free for heartbeats. A daemon thread cannot hold up an exit while Redis is down."""
-    done: Future[None] = Future()
-
-    def call() -> None:
-        done.set_running_or_notify_cancel()
-        try:
-            done.set_result(work(*args))
-        except Exception as error:
-            done.set_exception(error)
-
-    threading.Thread(target=call, daemon=True).start()
-    await asyncio.wrap_future(done)

@@ -7,6 +7,7 @@ from kafka import KafkaConsumer, TopicPartition
 
 from connectors import record
 from connectors.batch import Stamper
+from connectors.cluster import Cluster
 from connectors.errors import ConnectorError
 from connectors.post import Post
 from connectors.producer import OPEN_RECORDS, KafkaSink
@@ -15,12 +16,12 @@ from connectors.topic import Topic
 
 @pytest.fixture
 def topic(kafka):
-    return Topic(kafka, f"posts-{uuid.uuid4().hex}", partitions=2)
+    return Topic(Cluster(kafka), f"posts-{uuid.uuid4().hex}", partitions=2)
 
 
 def batches_in(topic):
     partitions = [TopicPartition(topic.name, number) for number in range(topic.partitions)]
-    with closing(KafkaConsumer(bootstrap_servers=topic.servers, auto_offset_reset="earliest")) as consumer:
+    with closing(KafkaConsumer(bootstrap_servers=topic.cluster.servers, auto_offset_reset="earliest")) as consumer:
         consumer.assign(partitions)
         messages = [next(consumer) for _ in range(sum(consumer.end_offsets(partitions).values()))]
     return [record.unpack(message.value, dict(message.headers), "", "default") for message in messages]

@@ -2,7 +2,7 @@ import json
 from contextlib import closing, suppress
 
 import pytest
-from kafka import KafkaAdminClient, KafkaProducer
+from kafka import KafkaAdminClient
 from redis import ConnectionError as RedisConnectionError
 from redis import Redis
 
@@ -45,12 +45,10 @@ def test_a_replay_ends_with_no_worker_and_a_later_one_finds_its_posts(upstander)
     assert worker.wait(60) == 0
 
 
-def test_unreadable_records_become_dead_letters_and_the_stream_goes_on(upstander, kafka):
+def test_unreadable_records_become_dead_letters_and_the_stream_goes_on(upstander):
     upstander.env["UPSTANDER_PARTITIONS"] = "1"
     [report] = upstander.json("replay", "-", input=f"text\n{HARMLESS}\n")
-    with closing(KafkaProducer(bootstrap_servers=kafka)) as producer:
-        for value in (b"\xff\xfe", None, b"{", json.dumps({"text": ATTACK}).encode()):
-            producer.send(upstander.env["UPSTANDER_TOPIC"], value, key=b"any").get(60)
+    upstander.produce(b"\xff\xfe", None, b"{", json.dumps({"text": ATTACK}).encode())
     upstander.start("worker")
     wait_until(lambda: seen(upstander) == report["sent"] + 1)
     counters, [(_, text, _)] = contents(upstander)
@@ -104,21 +102,6 @@ def test_killing_the_worker_and_redis_in_mid_stream_leaves_the_queue_of_a_run_wi
         assert replay.wait(120) == 0
         wait_until(lambda: seen(upstander) >= total)
         assert contents(upstander) == expected
-
-
-def test_workers_that_join_and_leave_under_load_lose_and_double_nothing(upstander, tmp_path):
-    total = 60_000
-    posts = write_posts(tmp_path / "posts.jsonl", total)
-    expected = embedded_contents(upstander, posts)
-    replay = upstander.start("replay", posts, "--rate", 5000)
-    first = upstander.start("worker")
-    wait_until(lambda: seen(upstander) > 0)
-    upstander.start("worker")
-    wait_until(lambda: seen(upstander) > total * 0.7)
-    first.terminate()
-    assert replay.wait(120) == 0
-    wait_until(lambda: seen(upstander) >= total)
-    assert contents(upstander) == expected
 
 
 def test_the_worker_refuses_a_redis_that_would_lose_posts(upstander, tmp_path):

@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 BOOKMARK_SECONDS = 1
 PATIENCE_SECONDS = 15
 # These change how fast a replay goes or what it prints, and not what it sends or where.
-_FREE_ON_RESUME = {"rate", "speed", "wait", "json", "restart", "flags_given", "files"}
+_FREE_ON_RESUME = {"rate", "speed", "wait", "json", "restart", "threads", "log_format", "flags_given", "files"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

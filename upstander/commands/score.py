@@ -2,16 +2,15 @@
 
 import argparse
 import sys
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterable, Sequence
 
 from connectors.post import MAX_TEXT_CHARS, Post
+from models.verdict import Verdicts
 from upstander import inputs, settings, wiring
 from upstander.errors import UsageError
 from upstander.terminal import print_table
 
-if TYPE_CHECKING:
-    from models.detector import Detector
+Scored = tuple[Sequence[Post], Verdicts]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,34 +18,49 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     source.add_argument("file", nargs="?", metavar="FILE", help="a file of posts, or - for standard input")
     source.add_argument("--text", help="one post")
     settings.add_model(parser)
+    settings.add_threads(parser)
     settings.add_json(parser)
     inputs.add_arguments(parser)
 
 
-def run(args: argparse.Namespace) -> int:
-    if args.text is not None:
-        if len(args.text) > MAX_TEXT_CHARS:
-            raise UsageError(f"The text is longer than the limit of {MAX_TEXT_CHARS:,} characters.")
-        _score(wiring.load_detector(args), [Post(args.text, "1")], args.json)
-        return 0
-    with inputs.open_file(args.file, args, need="text") as file:
-        detector = wiring.load_detector(args)
-        for posts in file:
-            _score(detector, [post for post in posts if post.kind != "delete"], args.json)
-    return 0
+def run(args: argparse.Namespace) -> None:
+    if args.text is None:
+        with inputs.open_file(args.file, args, need="text") as file:
+            _score_all(file, args)
+    elif len(args.text) > MAX_TEXT_CHARS:
+        raise UsageError(f"The text is longer than the limit of {MAX_TEXT_CHARS:,} characters.")
+    else:
+        _score_all([[Post(args.text, "1")]], args)
 
 
-def _score(detector: "Detector", posts: Sequence[Post], as_json: bool) -> None:
-    verdicts = detector.score([post.text for post in posts], [post.language for post in posts])
-    if as_json:
-        sys.stdout.buffer.write(verdicts.json_lines([post.id for post in posts]))
-        sys.stdout.buffer.flush()
-        return
+def _score_all(batches: Iterable[Sequence[Post]], args: argparse.Namespace) -> None:
+    from worker.conveyor import Conveyor
+
+    detector = wiring.load_detector(args)
+
+    def score(events: Sequence[Post]) -> Scored:
+        posts = [post for post in events if post.kind != "delete"]
+        return posts, detector.score([post.text for post in posts], [post.language for post in posts])
+
+    conveyor = Conveyor(score, _print_json if args.json else _print_table, args.threads)
+    try:
+        for batch in batches:
+            conveyor.put(batch)
+    finally:
+        conveyor.drain()  # what was read before an error is still printed
+
+
+def _print_json(scored: Scored) -> None:
+    posts, verdicts = scored
+    sys.stdout.buffer.write(verdicts.json_lines([post.id for post in posts]))
+    sys.stdout.buffer.flush()
+
+
+def _print_table(scored: Scored) -> None:
+    posts, verdicts = scored
     rows = []
     for row, post in enumerate(posts):
-        verdict = verdicts.verdict(row, post.id)
-        flag = "urgent" if verdict.urgent else "flagged" if verdict.flagged else ""
-        rows.append(
-            (post.id, f"{verdict.score:.2f}", flag, verdict.category, verdict.severity, verdict.emotion, post.text)
-        )
+        said = verdicts.verdict(row, post.id)
+        flag = "urgent" if said.urgent else "flagged" if said.flagged else ""
+        rows.append((post.id, f"{said.score:.2f}", flag, said.category, said.severity, said.emotion, post.text))
     print_table(("id", "score", "verdict", "category", "severity", "emotion", "text"), rows)

@@ -70,7 +70,7 @@ def _add_list(
     def items(text: str) -> list[str]:
         return [item(_words(part)) for part in text.split(",")]
 
-    variable = f"UPSTANDER_{name.upper()}"
+    variable = settings.variable(f"--{name}")
     default: str | list[str] = os.environ.get(variable) or []
     parser.add_argument(
         f"--{name}",

@@ -46,7 +46,7 @@ def kill_when(process, condition):
 def stop_when(process, condition, stop=signal.SIGTERM):
     wait_until(lambda: process.poll() is not None or condition())
     process.send_signal(stop)
-    output, errors = process.communicate()
+    output, errors = process.communicate(timeout=60)
     assert process.returncode == 0, errors
     return output, errors
 

@@ -1,0 +1,46 @@
+"""How many caught attacks stay caught in disguise, and whether the same changes make harmless posts flagged."""
+
+from itertools import compress
+from random import Random
+
+import numpy as np
+
+from benchmarks import labelled
+from benchmarks.harness import print_rows
+from models.corpora.catalogue import CORPORA, read_corpus
+from models.detector import Detector
+from models.text.disguises import DISGUISES
+
+
+def burying(fillers, count):
+    def bury(text, chance):
+        posts = chance.sample(fillers, count)
+        posts.insert(chance.randint(0, count), text)
+        return " ".join(posts)
+
+    return bury
+
+
+def main():
+    args = labelled.parser(__doc__, data=True, sets=True).parse_args()
+    sets = labelled.read_sets(args.sets).values()
+    texts, attacks = [text for texts, _ in sets for text in texts], np.concatenate([attacks for _, attacks in sets])
+    # Filler is harmless by its annotators' word, not the model's: test comments of a happy emotion.
+    comments = read_corpus(CORPORA["goemotions"], args.data)
+    fillers = [row.text for row in comments if row.test and row.emotion == "happy-inactive"]
+    changes = {"none": lambda text, _: text, **DISGUISES}
+    changes |= {f"buried among {count} harmless posts": burying(fillers, count) for count in (3, 20)}
+    columns = []
+    for mode in ("accurate", "fast"):
+        detector = Detector.load(args.model, mode)
+        caught = list(compress(texts, detector.score(texts).flagged & attacks))
+        for group in (caught, list(compress(texts, ~attacks))):
+            chance = Random(0)
+            changed = ([change(text, chance) for text in group] for change in changes.values())
+            columns.append([f"{detector.score(posts).flagged.mean():.1%}" for posts in changed])
+    header = ["disguise", "still caught", "harmless flagged", "fast: still caught", "fast: harmless flagged"]
+    print_rows(header, zip(changes, *columns, strict=True))
+
+
+if __name__ == "__main__":
+    main()
