@@ -1,13 +1,16 @@
 """The Kafka topic that posts travel on."""
 
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 
 from kafka import KafkaAdminClient, TopicPartition
 from kafka.admin import OffsetSpec
-from kafka.errors import TopicAlreadyExistsError
+from kafka.errors import RetriableError, TopicAlreadyExistsError
 
 from connectors.cluster import Cluster
+
+_SETTLING_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,17 @@ class Topic:
                 admin.create_topics({self.name: {"num_partitions": self.partitions}}, wait_for_metadata=True)
 
     def offsets(self, admin: KafkaAdminClient, group: str) -> dict[int, Offsets]:
+        """A new cluster or topic takes a moment to choose its coordinator and leaders."""
+        deadline = time.monotonic() + _SETTLING_SECONDS
+        while True:
+            try:
+                return self._offsets(admin, group)
+            except RetriableError:
+                if time.monotonic() > deadline:
+                    raise
+                time.sleep(0.1)
+
+    def _offsets(self, admin: KafkaAdminClient, group: str) -> dict[int, Offsets]:
         [description] = admin.describe_topics([self.name])
         parts = [TopicPartition(self.name, part["partition_index"]) for part in description["partitions"]]
         # Committed last: then it is below `first` only if records really went unread.

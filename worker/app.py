@@ -6,6 +6,8 @@ back. Here a record is acknowledged only once Redis has it, and a failure ends t
 
 import asyncio
 import logging
+import os
+import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -23,10 +25,13 @@ from worker.pipeline import Pipeline
 from worker.progress import Progress
 
 log = logging.getLogger(__name__)
+# It logs every attempt to reach a broker that is away. `Progress` says so too, every few seconds.
+logging.getLogger("aiokafka").setLevel(logging.CRITICAL)
 
 RECORDS_A_STEP = 32
 LONGEST_WAIT = 0.02  # seconds, for a step to fill
 SESSION_SECONDS = 10  # how long a killed worker's partitions stand still
+STOP_SECONDS = 10  # Faust waits for the batch in hand, for ever if Redis is away
 
 
 def run(pipeline: Pipeline, topic: Topic, group: str, default_queue: str, progress: Progress, metrics: Metrics) -> None:
@@ -58,8 +63,23 @@ def run(pipeline: Pipeline, topic: Topic, group: str, default_queue: str, progre
     mode.Worker(app, loop=app.loop, override_logging=False).execute_from_commandline()
 
 
+class _App(faust.App):
+    logger = logging.getLogger("faust")
+
+    async def stop(self) -> None:
+        deadline = threading.Timer(STOP_SECONDS, _give_up)
+        deadline.daemon = True
+        deadline.start()
+        await super().stop()
+
+
+def _give_up() -> None:
+    log.warning("Stopping with records in hand; Kafka will deliver them again.")
+    os._exit(1)
+
+
 def _build_app(cluster: Cluster, group: str) -> faust.App:
-    return faust.App(
+    return _App(
         group,
         broker=[f"kafka://{server}" for server in cluster.servers],
         broker_credentials=_credentials(cluster),

@@ -40,6 +40,7 @@ def listeners(kafka, pems, tmp_path_factory):
     properties = [
         f"listeners={public},CONTROLLER://{controller}",
         f"advertised.listeners={public}",
+        "listener.security.protocol.map=CONTROLLER:PLAINTEXT,PLAINTEXT:PLAINTEXT,SASL_SSL:SASL_SSL,SSL:SSL",
         f"controller.quorum.voters=1@{controller}",
         f"ssl.keystore.type=PEM\nssl.keystore.location={pems / 'server.pem'}",
         f"ssl.truststore.type=PEM\nssl.truststore.location={pems / 'ca.pem'}",

@@ -108,3 +108,14 @@ def test_the_worker_refuses_a_redis_that_would_lose_posts(upstander, tmp_path):
     with RedisServer(tmp_path / "redis", "--appendonly", "no") as store:
         done = upstander("worker", "--redis", store.url, check=False)
     assert done.returncode and "appendonly yes" in done.stderr
+
+
+def test_a_batch_that_cannot_be_stored_ends_the_worker_and_waits_for_the_next(upstander, redis):
+    redis.execute_command("ACL", "SETUSER", "default", "-evalsha")
+    try:
+        [report] = upstander.json("replay", EXAMPLE)
+        assert upstander.start("worker").wait(60)
+    finally:
+        redis.execute_command("ACL", "SETUSER", "default", "+@all")
+    upstander.start("worker")
+    wait_until(lambda: seen(upstander) == report["sent"])
