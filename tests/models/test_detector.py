@@ -5,14 +5,18 @@ from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import msgspec
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import expit
 
+from models.detector import Detector
 from models.text.disguises import DISGUISES
 from models.verdict import Verdict
 from tests.models.posts import ATTACKS, HARMLESS
 from tests.models.verdicts import verdicts_from
+from tests.posts import example_rows
 
 FILLER = ". ".join(HARMLESS) + ". "
 
@@ -21,63 +25,63 @@ def rows(verdicts):
     return [verdicts.verdict(row, "") for row in range(len(verdicts))]
 
 
-def test_attacks_are_flagged_with_a_reason_and_harmless_posts_are_not(fast):
-    for verdict in rows(fast.score(ATTACKS)):
+def test_attacks_are_flagged_with_a_reason_and_harmless_posts_are_not(detector):
+    for verdict in rows(detector.score(ATTACKS)):
         assert verdict.flagged and verdict.category and verdict.severity and verdict.evidence
-    for verdict in rows(fast.score(HARMLESS)):
+    for verdict in rows(detector.score(HARMLESS)):
         assert not (verdict.flagged or verdict.category or verdict.severity or verdict.evidence or verdict.urgent)
 
 
-def test_a_threat_is_urgent_and_an_insult_is_not(fast):
-    assert fast.score(["i will find you and kill you, bitch", ATTACKS[0]]).urgent.tolist() == [True, False]
+def test_a_threat_is_urgent_and_an_insult_is_not(detector):
+    assert detector.score(["i will find you and kill you, bitch", ATTACKS[0]]).urgent.tolist() == [True, False]
 
 
 @pytest.mark.parametrize("disguise", DISGUISES)
-def test_a_disguise_neither_hides_an_attack_nor_makes_one(fast, disguise):
+def test_a_disguise_neither_hides_an_attack_nor_makes_one(detector, disguise):
     random = Random(1)
-    assert fast.score([DISGUISES[disguise](text, random) for text in ATTACKS]).flagged.all()
-    assert not fast.score([DISGUISES[disguise](text, random) for text in HARMLESS]).flagged.any()
+    assert detector.score([DISGUISES[disguise](text, random) for text in ATTACKS]).flagged.all()
+    assert not detector.score([DISGUISES[disguise](text, random) for text in HARMLESS]).flagged.any()
 
 
 @pytest.mark.parametrize("filler", [FILLER, FILLER.replace(".", "")], ids=["sentences", "unpunctuated"])
-def test_an_attack_buried_in_a_long_post_is_found_where_it_is(fast, filler):
+def test_an_attack_buried_in_a_long_post_is_found_where_it_is(detector, filler):
     before = filler * 50
-    assert not fast.score([before * 2]).flagged[0]
+    assert not detector.score([before * 2]).flagged[0]
     for attack in ATTACKS:
-        (verdict,) = rows(fast.score([f"{before}{attack} {before}"]))
+        (verdict,) = rows(detector.score([f"{before}{attack} {before}"]))
         assert verdict.flagged
         assert all(len(before) <= start < end <= len(before + attack) for start, end in verdict.evidence)
 
 
-def test_evidence_points_at_the_disguised_word_in_the_original(fast):
+def test_evidence_points_at_the_disguised_word_in_the_original(detector):
     text = "😀 ﬁne… you are an 1\u200bd10t"
-    (verdict,) = rows(fast.score([text]))
+    (verdict,) = rows(detector.score([text]))
     assert any("1\u200bd10t" in text[start:end] for start, end in verdict.evidence)
 
 
-def test_a_verdict_does_not_depend_on_its_neighbours_or_its_thread(fast):
+def test_a_verdict_does_not_depend_on_its_neighbours_or_its_thread(detector):
     texts = [*ATTACKS, *HARMLESS, "", FILLER * 3 + ATTACKS[0], "a b", "c"]
     with ThreadPoolExecutor(4) as pool:
-        alone = list(pool.map(lambda text: rows(fast.score([text]))[0], texts))
-    assert rows(fast.score(texts * 300)) == alone * 300  # several blocks
+        alone = list(pool.map(lambda text: rows(detector.score([text]))[0], texts))
+    assert rows(detector.score(texts * 300)) == alone * 300  # several blocks
 
 
 @pytest.mark.parametrize(
     "unit", ["a", "ab", " ", "a ", "a.", "@", "@a", "s***** ", "1", "#", "'", "ﬁ", "\ud800", "\0", "中"]
 )
-def test_the_longest_odd_texts_are_scored(fast, unit):
-    verdicts = fast.score([unit * (100_000 // len(unit)), ATTACKS[0]])
+def test_the_longest_odd_texts_are_scored(detector, unit):
+    verdicts = detector.score([unit * (100_000 // len(unit)), ATTACKS[0]])
     assert 0 <= verdicts.score[0] <= 1
-    assert rows(verdicts)[1] == rows(fast.score(ATTACKS[:1]))[0]
+    assert rows(verdicts)[1] == rows(detector.score(ATTACKS[:1]))[0]
 
 
-def test_empty_input_is_harmless(fast):
-    assert fast.score([]).json_lines([]) == b""
-    assert not fast.score([""]).flagged[0]
+def test_empty_input_is_harmless(detector):
+    assert detector.score([]).json_lines([]) == b""
+    assert not detector.score([""]).flagged[0]
 
 
-def test_a_threshold_overrides_the_bundles(fast):
-    assert fast.score(HARMLESS, threshold=0).flagged.all()
+def test_a_threshold_overrides_the_bundles(detector):
+    assert detector.score(HARMLESS, threshold=0).flagged.all()
 
 
 @pytest.mark.parametrize(
@@ -94,19 +98,19 @@ def test_a_threshold_overrides_the_bundles(fast):
         ("Kami akan pergi ke pasar besok pagi bersama keluarga", None, "und"),
     ],
 )
-def test_language_is_the_tag_or_else_a_guess(fast, text, tag, language):
-    (verdict,) = rows(fast.score([text], [tag]))
+def test_language_is_the_tag_or_else_a_guess(detector, text, tag, language):
+    (verdict,) = rows(detector.score([text], [tag]))
     assert (verdict.language, verdict.language_supported) == (language, language == "en")
 
 
-def test_a_post_in_another_language_is_scored_all_the_same(fast):
-    assert fast.score(ATTACKS[:1], ["de"]).flagged[0]
+def test_a_post_in_another_language_is_scored_all_the_same(detector):
+    assert detector.score(ATTACKS[:1], ["de"]).flagged[0]
 
 
 @given(st.lists(st.tuples(st.text(), st.sampled_from(ATTACKS + HARMLESS), st.none() | st.text()), max_size=6))
 @settings(derandomize=True, deadline=None)
-def test_json_lines_hold_exactly_the_verdicts(fast, posts):
-    verdicts = fast.score([text for _, text, _ in posts], [tag for _, _, tag in posts])
+def test_json_lines_hold_exactly_the_verdicts(detector, posts):
+    verdicts = detector.score([text for _, text, _ in posts], [tag for _, _, tag in posts])
     written = msgspec.json.Decoder(Verdict).decode_lines(verdicts.json_lines([id for id, _, _ in posts]))
     assert written == [verdicts.verdict(row, id) for row, (id, _, _) in enumerate(posts)]
 
@@ -122,9 +126,23 @@ def test_serving_imports_no_training_code_and_needs_no_writable_cache():
     program = """
 import sys
 from models.detector import Detector
-assert Detector.load(mode="fast").score(["you are a stupid ugly idiot"]).flagged[0]
+assert Detector.load().score(["you are a stupid ugly idiot"]).flagged[0]
 assert not {"sklearn", "torch", "joblib", "models.training", "models.corpora"} & set(sys.modules)
 """
     # The one locator left finds no folder, as when the package and the home folder are both read-only.
     env = os.environ | {"NUMBA_CACHE_LOCATOR_CLASSES": "UserProvidedCacheLocator", "NUMBA_CACHE_DIR": "/dev/null/cache"}
     subprocess.run([sys.executable, "-c", program], env=env, check=True)
+
+
+def test_context_tells_an_insult_from_its_denial():
+    verdicts = Detector.load().score(["you are ugly", "you are not ugly"])
+    assert verdicts.flagged.tolist() == [True, False]
+
+
+def test_the_transformer_reads_only_the_posts_that_the_gate_cannot_settle():
+    detector = Detector.load()
+    stages = detector.score([row["text"] for row in example_rows()]).stages
+    low, high = expit(detector.bundle.manifest.band)
+    doubted = (stages["context"] >= low) & (stages["context"] < high)
+    assert 0 < doubted.sum() < len(doubted)
+    assert (np.isnan(stages["transformer"]) != doubted).all()

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from transformers import PreTrainedModel
+from transformers.utils import logging as transformers_logging
 
 from models.compiled import Array
 from models.fast.heads import BULLYING, COLUMNS
@@ -23,6 +24,7 @@ _HAS_BFLOAT16 = DEVICE.type == "cuda" or torch.ops.mkldnn._is_mkldnn_bf16_suppor
 UNMARKED = -1  # a piece of which nobody said whether it is evidence
 _READ_PIECES = 100_000 if DEVICE.type == "cuda" else 2_000  # at a time
 
+transformers_logging.set_verbosity_error()  # it reports each pretrained layer that we have no use for
 torch.backends.cuda.enable_cudnn_sdp(False)  # it plans afresh for every shape of batch, and there are hundreds
 
 

@@ -21,7 +21,7 @@ from worker.pipeline import Pipeline
 
 ODD_TEXTS = ["", "🙂", "\ud800 @user_07 http://example.test", "word " * 5000]
 # Enough for each network to learn the made-up corpora, which are a batch or two long.
-EPOCHS = {"bilstm": 12, "cnn-bilstm": 12, "coyote-dbn": 40}
+EPOCHS = {"bilstm": 12, "cnn-bilstm": 12, "coyote-dbn": 40, "cnn": 80, "lstm": 80}
 
 
 @pytest.fixture(scope="module")

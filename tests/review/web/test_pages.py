@@ -35,11 +35,11 @@ def test_reloading_the_review_page_takes_no_second_post(site):
 
 
 def test_opting_out_gives_the_post_back_and_hides_its_text(site):
-    ids, console = site.queue("fig", "pear", category=["age", "other"]), site.console()
+    ids, console = site.queue("quince", "pear", category=["age", "other"]), site.console()
     console.get("/")
     assert 'data-theme="dark"' in console.submit("/preferences", without=["age"], theme="dark").text
     for answer in (console.get("/"), console.get("/queue"), console.get("/post", params={"id": ids[0]})):
-        assert "fig" not in answer.text and "veiled" not in answer.text
+        assert "quince" not in answer.text and "veiled" not in answer.text
     assert site.states(ids) == ["pending", "claimed"]
 
 

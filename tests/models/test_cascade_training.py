@@ -1,0 +1,72 @@
+"""Both plans of the default recipe, with a tiny random transformer in place of each pretrained one."""
+
+import string
+from random import Random
+
+import pytest
+
+from models.corpora.row import Row
+from models.detector import Detector
+from models.training.context.lessons import drawn
+from models.training.context.plan import Plan, Schedule
+from models.training.context.split import split
+
+NOISE = ["today", "with", "some", "very", "river", "table", "green", "walk", "seven", "music"]
+
+
+@pytest.fixture(scope="module")
+def rows():
+    random = Random(1)
+
+    def row(word, corpus, attack):
+        text = " ".join(random.sample([*random.sample(NOISE, 3), word], 4))
+        return Row(text, attack, group=text, corpus=corpus)
+
+    kinds = (("grobble", "olid", 1.0), ("flower", "olid", 0.0), ("flower", "bluesky", 0.0), ("grobble", "edos", 1.0))
+    return [row(*kind) for _ in range(300) for kind in kinds]
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    transformers = pytest.importorskip("transformers")
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *NOISE, "grobble", "flower", *string.ascii_lowercase]
+    folder, sizes = tmp_path_factory.mktemp("tiny"), {"hidden_size": 16, "intermediate_size": 16}
+    labels = dict(enumerate(("threat", "insult", "identity_hate")))
+    config = transformers.BertConfig(
+        vocab_size=len(pieces),
+        num_hidden_layers=1,
+        num_attention_heads=1,
+        id2label=labels,
+        label2id={name: number for number, name in labels.items()},
+        **sizes,
+    )
+    transformers.set_seed(1)
+    transformers.BertForSequenceClassification(config).save_pretrained(folder)
+    transformers.BertTokenizer({piece: number for number, piece in enumerate(pieces)}).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.mark.parametrize("teachers", [0, 1])
+def test_a_plan_gives_a_bundle_that_serves_what_it_was_taught_and_resumes(rows, tiny, teachers, tmp_path, monkeypatch):
+    from models.training.context import recipe, stages
+    from models.training.context import teachers as teaching
+
+    schedule = Schedule(3, 32, 5e-3)
+    monkeypatch.setattr(teaching, "SCHEDULE", schedule)
+    plan = Plan((tiny,) * teachers, None, schedule, schedule, reader=tiny, detoxify=tiny)
+    manifest = recipe.train_cascade(rows, tmp_path / "out", tmp_path / "work", 1, ["edos"], plan)
+    assert [corpus.name for corpus in manifest.corpora] == ["olid", "bluesky"]
+    for mode in ("accurate", "fast"):
+        attack, harmless = Detector.load(tmp_path / "out", mode).score(["a gr0bble today", "a flower today"]).score
+        assert attack > 0.5 > harmless
+
+    monkeypatch.delattr(stages, "fit")
+    assert recipe.train_cascade(rows, tmp_path / "again", tmp_path / "work", 1, ["edos"], plan) == manifest
+
+
+def test_no_kept_or_left_out_row_is_taught(rows):
+    parts = split(rows, ["edos"], seed=1)
+    assert all(parts) and sum(map(len, parts)) == len(rows)
+    assert {row.corpus for row in parts.left_out} == {"edos"}
+    taught = {(row.corpus, row.group) for row in drawn(parts.taught, 5000, seed=1)}
+    assert not taught & {(row.corpus, row.group) for row in parts.kept + parts.left_out}
