@@ -54,11 +54,11 @@ class Cascade:
 
         token_spans, blame = _blame(cut, spans.pick(worst), evidence[worst], len(fast.blame))
         reading = fast._replace(whole=whole.T, worst=worst_logits.T, windows=token_spans, blame=blame)
+        # A post's length is no input: padding would then hide an attack.
         inputs = meta_inputs(reading) | {
             "bullying": fast.worst[BULLYING],
             "context": worst_gate,
             "transformer": np.where(escalated, worst_logits[:, BULLYING], np.nan),
-            "windows": np.log(counts),  # the more there are, the likelier one looks bad by chance
         }
         return reading, Opinions(inputs, {SETTLED: ~escalated, ESCALATED: escalated})
 

@@ -53,7 +53,7 @@ def test_a_plan_gives_a_bundle_that_serves_what_it_was_taught_and_resumes(rows, 
 
     schedule = Schedule(3, 32, 5e-3)
     monkeypatch.setattr(teaching, "SCHEDULE", schedule)
-    plan = Plan((tiny,) * teachers, None, schedule, schedule, reader=tiny, detoxify=tiny)
+    plan = Plan((tiny,) * teachers, (900, 600), schedule, schedule, reader=tiny, detoxify=tiny)
     manifest = recipe.train_cascade(rows, tmp_path / "out", tmp_path / "work", 1, ["edos"], plan)
     assert [corpus.name for corpus in manifest.corpora] == ["olid", "bluesky"]
     for mode in ("accurate", "fast"):

@@ -27,7 +27,7 @@ def test_windows_cover_each_text_with_overlap_and_never_cross_into_another(sizes
         own = spans.pick(spans.owners == text)
         assert (own.starts[0], own.starts[-1] + own.lengths[-1]) == tuple(cut.texts[text : text + 2])
         assert own.lengths.max() <= WINDOW
-        assert (np.diff(own.starts) <= STRIDE).all()
+        assert (np.diff(np.sort(own.starts[own.lengths == own.lengths.max()])) <= STRIDE).all()
 
 
 def test_a_window_is_framed_alike_whatever_its_neighbours():

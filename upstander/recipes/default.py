@@ -16,7 +16,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     settings.add_home(parser)
     help = "gpu tunes two large teachers first; cpu does without them"
     settings.setting(parser, "--plan", help, "cpu", type=settings.one_of("cpu", "gpu"), metavar="cpu|gpu")
-    settings.setting(parser, "--rows", "rows to draw, in place of the plan's number", type=settings.count, metavar="N")
+    settings.setting(
+        parser, "--rows", "with the cpu plan, one round on this many rows", type=settings.count, metavar="N"
+    )
     parser.add_argument(
         "--leave-out",
         action="append",
@@ -38,5 +40,5 @@ def train(args: argparse.Namespace) -> "Manifest":
     from models.training.context.plan import PLANS
     from models.training.context.recipe import train_cascade
 
-    plan = PLANS[args.plan]._replace(rows=args.rows or PLANS[args.plan].rows)
+    plan = PLANS[args.plan]._replace(draws=(args.rows,)) if args.rows else PLANS[args.plan]
     return train_cascade(rows, args.out, args.home / "training", args.seed, args.leave_out, plan)

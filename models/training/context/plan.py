@@ -12,7 +12,7 @@ class Schedule(NamedTuple):
 
 class Plan(NamedTuple):
     teachers: tuple[str, ...]  # like the last two, names on the Hugging Face hub, or folders
-    rows: int | None  # how many to draw from the corpora; None is each row once
+    draws: tuple[int, ...]  # with no teachers: how many rows to draw for each round of tuning the reader
     reader_schedule: Schedule
     gate_schedule: Schedule
     reader: str = "sentence-transformers/all-MiniLM-L6-v2"
@@ -21,7 +21,7 @@ class Plan(NamedTuple):
 
 PLANS = {
     "gpu": Plan(
-        ("unitary/toxic-bert", "FacebookAI/roberta-base"), None, Schedule(4, 512, 2.5e-4), Schedule(10, 1024, 4e-3)
+        ("unitary/toxic-bert", "FacebookAI/roberta-base"), (), Schedule(4, 512, 2.5e-4), Schedule(10, 1024, 4e-3)
     ),
-    "cpu": Plan((), 190_000, Schedule(1, 48, 1.5e-4, dropout=False), Schedule(4, 256, 4e-3)),
+    "cpu": Plan((), (190_000, 130_000), Schedule(1, 48, 1.5e-4, dropout=False), Schedule(4, 256, 4e-3)),
 }

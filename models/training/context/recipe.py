@@ -40,7 +40,7 @@ def train_cascade(
     folder = Folder.learn([row.text for row in parts.taught], [row.attack or 0 for row in parts.taught])
     pool, targets = _train_networks(parts.taught, Stages(plan, folder, work, seed))
     log.info("Distilling into the fast heads")
-    heads = FastHeads(folder.words).fit(relabelled(pool, targets)).heads_
+    heads = FastHeads(folder.words).fit(relabelled(pool, targets, parts.taught)).heads_
     log.info("Fitting the meta-models on %s kept rows", f"{len(parts.kept):,}")
     files = {name: (work / name).read_bytes() for name in FILES}
     return write_bundle(out, _manifest(heads, files, parts, seed), {**head_files(heads), **files})
@@ -48,16 +48,17 @@ def train_cascade(
 
 def _train_networks(rows: Sequence[Row], stages: Stages) -> tuple[list[Row], Targets]:
     """Return the lessons, and what the students are taught of them."""
-    plan, seed = stages.plan, stages.seed
-    chosen = drawn(rows, plan.rows, seed) if plan.rows else rows
-    pool = lessons(chosen, seed)
-    if plan.teachers:
-        targets = taught(pool, stages.teachers_logits(chosen, pool))
+    if stages.plan.teachers:
+        pool = lessons(rows, stages.seed)
+        targets = taught(pool, stages.teachers_logits(rows, pool))
         stages.train_reader(pool, targets)
     else:
         trusted = [Row(row.text, row.attack, row.weight) for row in rows if row.weight >= TRUSTED]
-        suspicion = logistic(FastHeads(stages.folder.words).fit(trusted).transform(chosen)["bullying"])
-        stages.train_reader(chosen, annotated(chosen, suspicion))
+        judge = FastHeads(stages.folder.words).fit(trusted)  # Detoxify would take hours
+        draws = [drawn(rows, count, seed) for seed, count in enumerate(stages.plan.draws, stages.seed)]
+        for draw in draws:
+            stages.train_reader(draw, annotated(draw, logistic(judge.transform(draw)["bullying"])))
+        pool = lessons(draws[0], stages.seed)
         targets = taught(pool, stages.readers_logits(pool))
     stages.train_gate(pool, targets)
     return pool, targets

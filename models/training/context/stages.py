@@ -23,12 +23,13 @@ from models.training.context.targets import Targets, annotated
 log = logging.getLogger(__name__)
 
 _LOGIT_STEP = 0.1  # logits are stored in a byte each
-_LOGITS, _TUNED = "logits.npz", "reader.pt"
+_LOGITS, _TUNED = "logits.npz", "reader-{}.pt"
 
 
 class Stages:
     def __init__(self, plan: Plan, folder: Folder, work: Path, seed: int) -> None:
         self.plan, self.folder, self.work, self.seed = plan, folder, work, seed
+        self._rounds = 0
 
     def teachers_logits(self, rows: Sequence[Row], lessons: Sequence[Row]) -> Array:
         """The mean logits for the lessons of teachers that are tuned on the rows."""
@@ -53,16 +54,19 @@ class Stages:
         return self._logits(ask)
 
     def train_reader(self, rows: Sequence[Row], targets: Targets) -> None:
-        if (self.work / PIECES).exists():
-            return
-        torch.manual_seed(self.seed)
-        reader, vocabulary = students.pretrained_reader(self.plan.reader, self.folder.fold([row.text for row in rows]))
-        log.info("Tuning the reader on %s posts", f"{len(rows):,}")
-        fit(reader, *self._blocks(rows, targets, vocabulary), self.plan.reader_schedule, self.seed)
-        torch.save(reader, self.work / _TUNED)
-        reader.encoder.set_attn_implementation("eager")  # it exports to a leaner graph
-        export(reader, self.work / READER, quantised=["Gather", "MatMul"])
-        (self.work / PIECES).write_bytes("\n".join(vocabulary.pieces).encode())
+        """Each call is a round, which goes on from the one before at half its rate."""
+        done, seed = self._rounds, self.seed + self._rounds
+        if not (saved := self.work / _TUNED.format(done + 1)).exists():
+            torch.manual_seed(seed)
+            reader, vocabulary = self._tuned() if done else self._pretrained(rows)
+            schedule = self.plan.reader_schedule._replace(rate=self.plan.reader_schedule.rate / 2**done)
+            log.info("Tuning the reader on %s posts", f"{len(rows):,}")
+            fit(reader, *self._blocks(rows, targets, vocabulary), schedule, seed)
+            torch.save(reader, unfinished := saved.with_stem("unfinished"))
+            reader.encoder.set_attn_implementation("eager")  # it exports to a leaner graph
+            export(reader, self.work / READER, quantised=["Gather", "MatMul"])
+            unfinished.replace(saved)
+        self._rounds += 1
 
     def train_gate(self, lessons: Sequence[Row], targets: Targets) -> None:
         if (self.work / GATE).exists():
@@ -82,8 +86,13 @@ class Stages:
             unfinished.replace(saved)
         return np.load(saved)["lessons"] * np.float32(_LOGIT_STEP)
 
+    def _pretrained(self, rows: Sequence[Row]) -> tuple[Transformer, Vocabulary]:
+        reader, vocabulary = students.pretrained_reader(self.plan.reader, self.folder.fold([row.text for row in rows]))
+        (self.work / PIECES).write_bytes("\n".join(vocabulary.pieces).encode())
+        return reader, vocabulary
+
     def _tuned(self) -> tuple[Transformer, Vocabulary]:
-        reader = torch.load(self.work / _TUNED, map_location="cpu", weights_only=False)
+        reader = torch.load(self.work / _TUNED.format(self._rounds), map_location="cpu", weights_only=False)
         return reader, Vocabulary((self.work / PIECES).read_bytes().decode().split("\n"))
 
     def _blocks(self, rows: Sequence[Row], targets: Targets, vocabulary: Vocabulary) -> tuple[list[Block], Targets]:

@@ -16,6 +16,7 @@ YES_OR_NO = [BULLYING, URGENT, HATE]
 CHOICES = {"emotion": (EMOTION, EMOTIONS), "category": (CATEGORY, CATEGORIES), "severity": (SEVERITY, SEVERITIES)}
 TRUSTED = 0.5  # a label of less weight gives way to a model that disagrees
 _GOLD_SHARE = 0.25  # of a student's target, where the row has a trusted label
+_MORE_GOLD = 1 / 3  # of the rest, which makes a half
 
 
 class Targets(NamedTuple):
@@ -47,30 +48,40 @@ def taught(rows: Sequence[Row], logits: Array) -> Targets:
     chances = expit(logits).astype(np.float32)
     for columns, _ in CHOICES.values():
         chances[:, columns] = softmax(logits[:, columns], axis=1)
-    attack, trust = _attack_labels(rows)
-    chances[:, BULLYING] += _GOLD_SHARE * (trust >= TRUSTED) * (attack - chances[:, BULLYING])
+    chances[:, BULLYING] = _towards_labels(chances[:, BULLYING], rows, _GOLD_SHARE)
     weights = np.ones_like(chances)
     weights[:, HATE], weights[:, EMOTION] = 0.2, 0.3
     weights[:, CATEGORY] = weights[:, SEVERITY] = 0.2 * chances[:, [BULLYING]] + 0.01  # shown only for attacks
     return Targets(chances, weights, soft=True)
 
 
-def relabelled(rows: Sequence[Row], targets: Targets) -> list[Row]:
-    """The rows with a student's targets as their labels, for the fast heads. Emotion keeps its annotators' labels."""
+def relabelled(lessons: Sequence[Row], targets: Targets, rows: Sequence[Row]) -> list[Row]:
+    """For the fast heads: the lessons with a student's targets as labels, and the other rows as they are.
+
+    They keep closer to the annotators than the gate does, so that their mistakes differ from the networks'.
+    """
     chances = targets.chances
+    attacks = _towards_labels(chances[:, BULLYING], lessons, _MORE_GOLD)
     categories, severities = chances[:, CATEGORY].argmax(axis=1), chances[:, SEVERITY].argmax(axis=1)
-    columns = chances[:, BULLYING].tolist(), chances[:, URGENT].tolist(), categories, severities
+    columns = attacks.tolist(), chances[:, URGENT].tolist(), categories, severities
+    known = {row.text for row in lessons}
     return [
         Row(
             row.text,
             attack,
+            weight=0.5 if row.attack is None else 1.0,
             urgent=urgent,
             category=CATEGORIES[category] if attack > 0.5 else None,
             severity=SEVERITIES[severity] if attack > 0.5 else None,
             emotion=row.emotion,
         )
-        for row, attack, urgent, category, severity in zip(rows, *columns, strict=True)
-    ]
+        for row, attack, urgent, category, severity in zip(lessons, *columns, strict=True)
+    ] + [row for row in rows if row.text not in known]
+
+
+def _towards_labels(chances: Array, rows: Sequence[Row], share: float) -> Array:
+    attack, trust = _attack_labels(rows)
+    return chances + share * (trust >= TRUSTED) * (attack - chances)
 
 
 def _attack_labels(rows: Sequence[Row]) -> tuple[Array, Array]:
