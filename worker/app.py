@@ -14,6 +14,7 @@ from typing import Any
 import faust
 import mode
 import uvloop
+from faust.transport.drivers import aiokafka
 
 from connectors import record
 from connectors.batch import Batch
@@ -37,6 +38,7 @@ STOP_SECONDS = 10  # Faust waits for the batch in hand, for ever if Redis is awa
 def run(pipeline: Pipeline, topic: Topic, group: str, default_queue: str, progress: Progress, metrics: Metrics) -> None:
     asyncio.set_event_loop(uvloop.new_event_loop())
     app = _build_app(topic.cluster, group)
+    app.transport.Consumer = _Consumer
     thread = Threads(1)  # keeps the event loop free for heartbeats and commits
 
     def step(messages: Sequence[Any]) -> None:
@@ -61,6 +63,16 @@ def run(pipeline: Pipeline, topic: Topic, group: str, default_queue: str, progre
 
     app.finalize()
     mode.Worker(app, loop=app.loop, override_logging=False).execute_from_commandline()
+
+
+class _Consumer(aiokafka.Consumer):
+    """Faust sleeps for a second whenever its buffer is full, and the buffer holds less work than that."""
+
+    async def _wait_next_records(self, timeout: float) -> Any:
+        if self.flow_active and not self._get_active_partitions():
+            await self.sleep(LONGEST_WAIT)
+            return {}, set()
+        return await super()._wait_next_records(min(timeout, 5 * LONGEST_WAIT))
 
 
 class _App(faust.App):

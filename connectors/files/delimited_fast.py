@@ -92,6 +92,5 @@ def _strings(content: bytes, starts: Places, ends: Places) -> list[str]:
     offsets = np.empty(2 * len(starts), np.int32)
     offsets[::2], offsets[1::2] = starts, ends
     is_cell = b"\x55" * (len(starts) // 4 + 1)
-    return pa.StringArray.from_buffers(len(offsets) - 1, *map(pa.py_buffer, (offsets, content, is_cell))).to_pylist()[
-        ::2
-    ]
+    view = pa.StringArray.from_buffers(len(offsets) - 1, *map(pa.py_buffer, (offsets, content, is_cell)))
+    return view.to_pylist()[::2]

@@ -13,6 +13,7 @@ from connectors.files.table import Columns
 from connectors.post import MAX_TEXT_CHARS
 
 _BATCH_ROWS = 4096
+_STRINGS = (pa.string(), pa.large_string())
 
 
 def read_parquet(file: BinaryIO, reading: Reading) -> Iterator[Rows]:
@@ -27,18 +28,23 @@ def read_parquet(file: BinaryIO, reading: Reading) -> Iterator[Rows]:
             numbers = reading.number(len(batch))
             reading.share_done = (numbers.stop - 1) / max(1, total)
             try:
-                columns: Columns = {key: array.to_pylist() for key, array in arrays.items()}
+                columns: Columns = {key: _values(array) for key, array in arrays.items()}
                 sound = _is_sound(arrays["text"])
-            except (UnicodeDecodeError, OverflowError):
+            except (UnicodeDecodeError, OverflowError, pa.ArrowException):
                 columns, sound = {key: list(map(_cell, array)) for key, array in arrays.items()}, False
             yield table.rows(columns, numbers, numbers, sound)
     except (pa.ArrowException, OSError, KeyError, UnicodeDecodeError) as error:
         raise reading.error(f"is damaged or cut-off Parquet ({str(error).strip()[:100]}): export it again") from None
 
 
+def _values(array: pa.Array) -> list[object]:
+    """Strings come quicker by way of NumPy."""
+    return array.to_numpy(zero_copy_only=False).tolist() if array.type in _STRINGS else array.to_pylist()
+
+
 def _is_sound(texts: pa.Array) -> bool:
     """Whether every cell is a string within the limit, told without looking at any."""
-    if texts.type not in (pa.string(), pa.large_string()) or texts.null_count or not len(texts):
+    if texts.type not in _STRINGS or texts.null_count or not len(texts):
         return False
     starts = np.frombuffer(texts.buffers()[1], np.int32 if texts.type == pa.string() else np.int64)
     return bool(np.diff(starts[texts.offset : texts.offset + len(texts) + 1]).max() <= MAX_TEXT_CHARS)
