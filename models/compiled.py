@@ -39,4 +39,5 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def step(function: Callable[..., Any]) -> Callable[..., Any]:
     """A part of a kernel, which only compiled code calls. It is inlined, as passing arrays is slow."""
-    return numba.njit(function, forceinline=True, no_cpython_wrapper=True, **_OPTIONS)
+    options: dict[str, Any] = {**_OPTIONS, "no_cpython_wrapper": True}
+    return numba.njit(function, forceinline=True, **options)

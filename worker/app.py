@@ -38,7 +38,7 @@ STOP_SECONDS = 10  # Faust waits for the batch in hand, for ever if Redis is awa
 def run(pipeline: Pipeline, topic: Topic, group: str, default_queue: str, progress: Progress, metrics: Metrics) -> None:
     asyncio.set_event_loop(uvloop.new_event_loop())
     app = _build_app(topic.cluster, group)
-    app.transport.Consumer = _Consumer
+    app.transport.Consumer = _Consumer  # type: ignore[misc]
     thread = Threads(1)  # keeps the event loop free for heartbeats and commits
 
     def step(messages: Sequence[Any]) -> None:
