@@ -68,6 +68,8 @@ def run(pipeline: Pipeline, topic: Topic, group: str, default_queue: str, progre
 class _Consumer(aiokafka.Consumer):
     """Faust sleeps for a second whenever its buffer is full, and the buffer holds less work than that."""
 
+    logger = logging.getLogger("faust")
+
     async def _wait_next_records(self, timeout: float) -> Any:
         if self.flow_active and not self._get_active_partitions():
             await self.sleep(LONGEST_WAIT)

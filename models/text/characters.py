@@ -36,6 +36,8 @@ def meet(codes: Array) -> None:
 
 
 def _plain(character: str) -> str:
+    if character.isspace() and not character.isascii():
+        return " "
     if character in _PLAIN:
         return _PLAIN[character]
     bare = "".join(part for part in unicodedata.normalize("NFKD", character) if not unicodedata.combining(part))

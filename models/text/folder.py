@@ -96,7 +96,7 @@ def _spell(chars: Array, table: Array, posts: Array, word_chars: Array, word_end
                 begin, end = word_ends[word - 1] if word else 0, word_ends[word]
             for at in range(begin, begin + 1 if word == UNKNOWN_MARK else end):
                 out[used] = word_chars[at] if word >= 0 else chars[at]
-                used += 1
+                used += out[used] > _BLANK  # a spaced-out run that spells no known word still holds its gaps
             out[used] = _BLANK
             used += 1
         used += posts[post] == posts[post + 1]

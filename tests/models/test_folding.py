@@ -1,5 +1,6 @@
+import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from models.text.folder import Folder
@@ -64,3 +65,11 @@ def test_a_learned_word_list_prefers_the_words_of_attacks_and_leaves_out_rare_on
     folder = Folder.learn(texts, [0] * 60 + [1] * 40 + [0])
     assert folder.fold(["lo*er"]) == ["loser"]
     assert "zebedee" not in folder.words
+
+
+@given(st.lists(st.text("aðж1*.-\u200b \t\n\x1c\x85\u2028", max_size=14), max_size=4))
+@example(["ð\x85ð\x85ð\x85ð", "ж\nж\nж\nж", "ж ж ж ж"])
+@settings(derandomize=True, deadline=None, max_examples=300)
+def test_a_folded_text_has_one_word_for_each_token(fast, texts):
+    tokens = fast.heads.folder.tokens(texts)
+    assert [len(text.split()) for text in fast.heads.folder.spell(tokens)] == np.diff(tokens.posts).tolist()
