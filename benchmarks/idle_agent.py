@@ -14,6 +14,7 @@ asyncio.set_event_loop(uvloop.new_event_loop())
 app = faust.App(
     f"idle-{os.getpid()}",
     broker=f"kafka://{broker}",
+    datadir=sys.argv[4],
     web_enabled=False,
     topic_disable_leader=True,
     topic_allow_declare=False,

@@ -25,7 +25,7 @@ def fill_one_post_a_record(running, name, texts):
 
 
 def idle_rate(running, name, count):
-    command = [sys.executable, "-m", "benchmarks.idle_agent", running.kafka.address, name, str(count)]
+    command = [sys.executable, "-m", "benchmarks.idle_agent", running.kafka.address, name, str(count), running.folder]
     return float(subprocess.check_output(command, preexec_fn=harness.on_one_core))
 
 

@@ -24,12 +24,14 @@ from worker.conveyor import Threads
 from worker.metrics import Metrics
 from worker.pipeline import Pipeline
 from worker.progress import Progress
+from worker.tray import Tray
 
 log = logging.getLogger(__name__)
 # It logs every attempt to reach a broker that is away. `Progress` says so too, every few seconds.
 logging.getLogger("aiokafka").setLevel(logging.CRITICAL)
 
-RECORDS_A_STEP = 32
+STEP_BYTES = 1_000_000
+RECORD_BYTES = 500  # what a record costs besides its posts, so that a step holds at most 2,000
 LONGEST_WAIT = 0.02  # seconds, for a step to fill
 SESSION_SECONDS = 10  # how long a killed worker's partitions stand still
 STOP_SECONDS = 10  # Faust waits for the batch in hand, for ever if Redis is away
@@ -49,11 +51,19 @@ def run(pipeline: Pipeline, topic: Topic, group: str, default_queue: str, progre
 
     @app.agent(app.topic(topic.name, key_serializer="raw", value_serializer="raw"), concurrency=1)
     async def score_posts(stream: Any) -> None:
-        stream = stream.noack()
-        async for events in stream.noack_take(RECORDS_A_STEP, within=LONGEST_WAIT):
-            await asyncio.wrap_future(thread.submit(step, [event.message for event in events]))
-            for event in events:
-                await stream.ack(event)
+        stream, tray = stream.noack(), Tray[Any](STEP_BYTES, LONGEST_WAIT)
+
+        async def fill() -> None:
+            async for event in stream.events():
+                await tray.put(event, RECORD_BYTES + len(event.message.value or b""))
+
+        async def empty() -> None:
+            while events := await tray.take():
+                await asyncio.wrap_future(thread.submit(step, [event.message for event in events]))
+                for event in events:
+                    await stream.ack(event)
+
+        await asyncio.gather(fill(), empty())
 
     @app.on_partitions_assigned.connect
     async def note_partitions(_: Any, /, *arguments: Any, **__: Any) -> None:
@@ -79,6 +89,9 @@ class _Consumer(aiokafka.Consumer):
 
 class _App(faust.App):
     logger = logging.getLogger("faust")
+
+    def _create_directories(self) -> None:
+        """Faust would make folders for tables, which we have none of, in a working folder that may be read-only."""
 
     async def stop(self) -> None:
         deadline = threading.Timer(STOP_SECONDS, _give_up)
@@ -107,7 +120,7 @@ def _build_app(cluster: Cluster, group: str) -> faust.App:
         broker_session_timeout=SESSION_SECONDS,
         broker_heartbeat_interval=1,
         broker_commit_interval=1,
-        stream_buffer_maxsize=4 * RECORDS_A_STEP,  # counts records, and one can hold a megabyte
+        stream_buffer_maxsize=128,  # counts records, and one can hold a megabyte
         stream_recovery_delay=0,
     )
 

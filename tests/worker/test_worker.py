@@ -45,6 +45,14 @@ def test_a_replay_ends_with_no_worker_and_a_later_one_finds_its_posts(upstander)
     assert worker.wait(60) == 0
 
 
+def test_the_worker_writes_nothing_in_its_working_folder(upstander, tmp_path, monkeypatch):
+    (folder := tmp_path / "elsewhere").mkdir()
+    monkeypatch.chdir(folder)
+    upstander.start("worker")
+    assert upstander.json("replay", EXAMPLE, "--wait")[0]["seen"]
+    assert not list(folder.iterdir())
+
+
 def test_unreadable_records_become_dead_letters_and_the_stream_goes_on(upstander):
     upstander.env["UPSTANDER_PARTITIONS"] = "1"
     [report] = upstander.json("replay", "-", input=f"text\n{HARMLESS}\n")
