@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING
 
 from connectors.files.options import Need, Options
-from upstander.settings import setting
+from upstander.settings import one_of, setting
 
 if TYPE_CHECKING:
     from connectors.files.reader import PostFile
@@ -24,11 +24,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for field, help in _COLUMNS.items():
         setting(parser, f"--{field}-column", help, metavar="NAME")
     setting(parser, "--bullying-labels", "the labels that mean bullying, with commas between", metavar="LABELS")
-    _choice(parser, "--date-order", "how to read 01/02/2024", "day-first", "month-first")
+    setting(parser, "--date-order", "how to read 01/02/2024", **one_of("day-first", "month-first"))
     setting(
         parser, "--encoding", "an encoding other than UTF-8, UTF-16 or Windows-1252", type=_encoding, metavar="NAME"
     )
-    _choice(parser, "--input-format", "read a table, or one post a line, whatever the file looks like", "table", "text")
+    help = "read a table, or one post a line, whatever the file looks like"
+    setting(parser, "--input-format", help, **one_of("table", "text"))
     setting(parser, "--sheet", "the one sheet of a workbook to read", metavar="NAME")
 
 
@@ -46,15 +47,6 @@ def open_file(name: str, args: argparse.Namespace, need: Need = "all") -> Abstra
         sheet=args.sheet,
     )
     return open_posts(name, options)
-
-
-def _choice(parser: argparse.ArgumentParser, flag: str, help: str, *choices: str) -> None:
-    def check(text: str) -> str:  # argparse would not hold a variable's value to `choices`
-        if text not in choices:
-            raise argparse.ArgumentTypeError(f"use {' or '.join(choices)}, not {text!r}")
-        return text
-
-    setting(parser, flag, help, type=check, metavar="|".join(choices))
 
 
 def _encoding(name: str) -> str:

@@ -4,7 +4,6 @@ import argparse
 import math
 import os
 import re
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -74,18 +73,18 @@ def _queue_name(text: str) -> str:
     return text
 
 
-def one_of(*choices: str) -> Callable[[str], str]:
-    """Like argparse's `choices`, which a variable's value would get past."""
+def one_of(*choices: str) -> dict[str, Any]:
+    """A setting's options. They stand for argparse's `choices`, which a variable's value would get past."""
 
     def check(text: str) -> str:
         if text not in choices:
             raise argparse.ArgumentTypeError(f"{text!r} is not known: use {' or '.join(choices)}")
         return text
 
-    return check
+    return {"type": check, "metavar": "|".join(choices)}
 
 
-mode = one_of("fast", "accurate")
+MODE = one_of("fast", "accurate")
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:
@@ -93,7 +92,7 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
-    setting(parser, "--mode", "fast leaves the context models out", "accurate", type=mode, metavar="fast|accurate")
+    setting(parser, "--mode", "fast leaves the context models out", "accurate", **MODE)
     setting(parser, "--model", "a bundle to serve in place of the shipped one", type=folder, metavar="DIR")
     setting(parser, "--language", "the language of posts that have no tag", type=language, metavar="CODE")
     switch(parser, "--one-model", "score every language with the one bundle, and load no other")
@@ -122,7 +121,7 @@ def add_kafka(parser: argparse.ArgumentParser) -> None:
     setting(parser, "--kafka-cert", "a client certificate with its key; implies TLS", metavar="PEM")
     setting(parser, "--kafka-user", f"log in by SASL, with the password in ${KAFKA_PASSWORD}", metavar="NAME")
     mechanism = one_of("SCRAM-SHA-512", "SCRAM-SHA-256", "PLAIN")
-    setting(parser, "--kafka-sasl", "the SASL mechanism", "SCRAM-SHA-512", type=mechanism, metavar="NAME")
+    setting(parser, "--kafka-sasl", "the SASL mechanism", "SCRAM-SHA-512", **mechanism)
 
 
 def add_group(parser: argparse.ArgumentParser) -> None:
@@ -134,7 +133,7 @@ def add_threads(parser: argparse.ArgumentParser) -> None:
 
 
 def add_log_format(parser: argparse.ArgumentParser) -> None:
-    setting(parser, "--log-format", "of messages", "text", type=one_of("text", "json"), metavar="text|json")
+    setting(parser, "--log-format", "of messages", "text", **one_of("text", "json"))
 
 
 def add_pipeline(parser: argparse.ArgumentParser) -> None:

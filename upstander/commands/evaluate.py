@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from models.evaluation.confusion import MEASURES, ratio
+from models.verdict import Verdicts
 from upstander import inputs, settings, wiring
 from upstander.errors import UsageError
 from upstander.figures import print_matrix
@@ -18,6 +19,8 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
+Scored = tuple["Labelled", list[Verdicts]]  # by model
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", metavar="FILE", help="a file of labelled posts, or - for standard input")
@@ -25,14 +28,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     settings.setting(
         parser, "--compare", "a second bundle to measure beside the first", type=settings.folder, metavar="DIR"
     )
-    settings.setting(parser, "--compare-mode", "the second model's mode", type=settings.mode, metavar="fast|accurate")
+    settings.setting(parser, "--compare-mode", "the second model's mode", **settings.MODE)
     settings.setting(parser, "--report", "write an HTML report here", type=settings.folder, metavar="PATH")
+    settings.add_threads(parser)
     settings.add_json(parser)
     inputs.add_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     from models.evaluation.results import Changes, Results
+    from worker.conveyor import Conveyor
 
     if args.report:
         from models.evaluation.report import render
@@ -48,13 +53,22 @@ def run(args: argparse.Namespace) -> None:
         detectors = [wiring.load_detector(choice) for choice in choices]
         models = [Results(d.name, choice.mode, d.threshold) for d, choice in zip(detectors, choices, strict=True)]
         changes = Changes()
-        for posts in _labelled(file):
-            verdicts = [detector.score(posts.texts, posts.languages) for detector in detectors]
+
+        def score(posts: "Labelled") -> Scored:
+            return posts, [detector.score(posts.texts, posts.languages) for detector in detectors]
+
+        def count(scored: Scored) -> None:
+            posts, verdicts = scored
             for results, own in zip(models, verdicts, strict=True):
                 results.add(posts, own)
             changes.add(posts.labels, verdicts[0], verdicts[-1])
             if args.report:
                 words.add(posts.texts, posts.classes)
+
+        conveyor = Conveyor(score, count, args.threads)
+        for posts in _labelled(file):
+            conveyor.put(posts)
+        conveyor.drain()
 
     if args.json:
         figures = [results.figures() for results in models]

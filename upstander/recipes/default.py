@@ -15,9 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     corpora.add_arguments(parser)
     settings.add_home(parser)
     help = "gpu tunes two large teachers first; cpu does without them"
-    settings.setting(parser, "--plan", help, "cpu", type=settings.one_of("cpu", "gpu"), metavar="cpu|gpu")
+    settings.setting(parser, "--plan", help, "cpu", **settings.one_of("cpu", "gpu"))
     settings.setting(
-        parser, "--rows", "with the cpu plan, one round on this many rows", type=settings.count, metavar="N"
+        parser, "--rows", "rows to tune on, in place of the plan's number", type=settings.count, metavar="N"
     )
     parser.add_argument(
         "--leave-out",
@@ -40,5 +40,5 @@ def train(args: argparse.Namespace) -> "Manifest":
     from models.training.context.plan import PLANS
     from models.training.context.recipe import train_cascade
 
-    plan = PLANS[args.plan]._replace(draws=(args.rows,)) if args.rows else PLANS[args.plan]
+    plan = PLANS[args.plan]._replace(draw=args.rows) if args.rows else PLANS[args.plan]
     return train_cascade(rows, args.out, args.home / "training", args.seed, args.leave_out, plan)

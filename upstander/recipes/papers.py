@@ -18,15 +18,6 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def _one_of(names: Iterable[str]) -> dict[str, Any]:
-    def check(text: str) -> str:  # argparse would not hold a variable's value to `choices`
-        if text not in names:
-            raise argparse.ArgumentTypeError(f"{text!r} is not one of {', '.join(names)}")
-        return text
-
-    return {"type": check, "metavar": "|".join(names)}
-
-
 def _between(least: int, most: int) -> dict[str, Any]:
     def check(text: str) -> int:
         if not text.isdecimal() or not least <= int(text) <= most:
@@ -37,16 +28,16 @@ def _between(least: int, most: int) -> dict[str, Any]:
 
 
 _OPTIONS = {
-    "classifier": ("the bullying model", _one_of(choices.CLASSIFIERS)),
-    "ngrams": ("the lengths of the n-grams", _one_of(choices.NGRAMS)),
+    "classifier": ("the bullying model", settings.one_of(*choices.CLASSIFIERS)),
+    "ngrams": ("the lengths of the n-grams", settings.one_of(*choices.NGRAMS)),
     "trees": ("trees in a forest, and rounds of boosting", _between(1, 10_000)),
     "folds": ("folds for stacking and for searches", _between(2, 10)),
     "epochs": ("passes over the posts, in place of the recipe's own number", _between(1, 1000)),
-    "selector": ("what chooses the words", _one_of(choices.SELECTORS)),
+    "selector": ("what chooses the words", settings.one_of(*choices.SELECTORS)),
     "features": ("about how many words to keep", _between(10, 20_000)),
     "coyote_trials": ("sets of words that the coyotes try", _between(1, 10_000_000)),
     "salp_trials": ("settings that the salps try; 0 is no search", _between(0, 100_000)),
-    "word2vec": ("the text that Word2Vec learns from", _one_of(choices.WORD2VEC)),
+    "word2vec": ("the text that Word2Vec learns from", settings.one_of(*choices.WORD2VEC)),
     "neighbours": ("similar words that can fill a term; 0 is no expansion", _between(0, choices.MOST_NEIGHBOURS)),
 }
 
@@ -65,7 +56,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     recipe = RECIPES[parser.get_default("recipe")]
     parser.add_argument("file", nargs="?", metavar="FILE", help="your labelled posts, in place of the paper's corpus")
     settings.setting(parser, "--data", "the folder of corpora", type=settings.folder, metavar="DIR")
-    settings.setting(parser, "--corpus", "which of the paper's tasks", recipe.corpora[0], **_one_of(recipe.corpora))
+    settings.setting(
+        parser, "--corpus", "which of the paper's tasks", recipe.corpora[0], **settings.one_of(*recipe.corpora)
+    )
     settings.switch(parser, "--stack", "serve it as one more base model under the meta-model, not alone")
     add_options(parser, recipe.options)
     inputs.add_arguments(parser)
