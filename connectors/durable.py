@@ -2,6 +2,12 @@
 
 import os
 from pathlib import Path
+from typing import IO
+
+
+def sync(file: IO[bytes]) -> None:
+    file.flush()
+    os.fsync(file.fileno())
 
 
 def write_atomically(path: Path, content: bytes) -> None:
@@ -9,6 +15,5 @@ def write_atomically(path: Path, content: bytes) -> None:
     draft = path.with_name(f"{path.name}.{os.getpid()}.draft")
     with draft.open("wb") as file:
         file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
+        sync(file)
     draft.replace(path)

@@ -11,9 +11,9 @@ from typing import Self
 import msgspec
 
 from connectors import record
+from connectors.durable import sync
 from connectors.errors import ConnectorError
 from connectors.live.recent import Recent
-from connectors.live.state import sync
 from connectors.live.waits import Timer
 from connectors.post import Post
 

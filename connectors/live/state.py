@@ -1,12 +1,11 @@
 """Small files under the home folder that survive a kill or a power cut at any moment."""
 
 import fcntl
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
-from typing import IO, Generic, TypeVar
+from typing import Generic, TypeVar
 
 import msgspec
 
@@ -53,11 +52,6 @@ def state_folder(home: Path) -> Path:
 def fingerprint(*parts: object) -> str:
     """A file name for settings that may hold any character."""
     return blake2b(msgspec.json.encode(parts), digest_size=8).hexdigest()
-
-
-def sync(file: IO[bytes]) -> None:
-    file.flush()
-    os.fsync(file.fileno())
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from connectors.live.state import sync
+from connectors.durable import sync
 
 DOLLARS_A_POST = 0.005
 USER_COST = 2  # in posts

@@ -4,15 +4,13 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from models.bundle import Manifest
 from models.corpora.row import Row
 from models.fast.stack import head_files
 from models.text.folder import Folder
 from models.training.heads import FastHeads
 from models.training.measures import measures, sources, streams
-from models.training.stacking import fit_meta, out_of_fold, pick_threshold
+from models.training.stacking import fit_to_rows, out_of_fold, pick_threshold
 from models.training.writing import write_bundle
 
 log = logging.getLogger(__name__)
@@ -24,9 +22,7 @@ def train_fast(rows: Sequence[Row], out: Path, seed: int, jobs: int) -> Manifest
     log.info("Fitting the base models, fold by fold")
     inputs = out_of_fold(base, rows, seed, jobs)
 
-    attacks = np.array([row.attack for row in rows], np.float64)  # NaN where unknown
-    known, weights = ~np.isnan(attacks), np.array([row.weight for row in rows])
-    meta = fit_meta({name: column[known] for name, column in inputs.items()}, attacks[known], weights[known])
+    meta = fit_to_rows(inputs, rows)
     scores = meta.probabilities(inputs)
     threshold = pick_threshold(streams(rows, scores).values())
 

@@ -39,6 +39,13 @@ def out_of_fold(base: BaseEstimator, rows: Sequence[Row], seed: int, jobs: int) 
     return inputs
 
 
+def fit_to_rows(inputs: Inputs, rows: Sequence[Row]) -> MetaModel:
+    """The meta-model for `out_of_fold`'s inputs, fitted to the rows that have a label."""
+    known = np.array([row.attack is not None for row in rows])
+    attacks, weights = np.array([(row.attack, row.weight) for row in rows if row.attack is not None]).T
+    return fit_meta({name: column[known] for name, column in inputs.items()}, attacks, weights)
+
+
 def fit_meta(inputs: Inputs, attacks: Array, weights: Array) -> MetaModel:
     """A row counts once as an attack and once as harmless, each in proportion to its soft label."""
     columns = np.stack(list(inputs.values()), axis=1).astype(np.float64)

@@ -17,7 +17,7 @@ from models.recipes import downloads
 from models.recipes.indonesian import corpora
 from models.text.folder import Folder
 from models.training.heads import FastHeads
-from models.training.stacking import fit_meta, out_of_fold, pick_threshold
+from models.training.stacking import fit_to_rows, out_of_fold, pick_threshold
 from models.training.writing import write_bundle
 from models.verdict import EMOTIONS
 
@@ -59,8 +59,7 @@ def train_indonesian(data: Path, out: Path, seed: int) -> Manifest:
     base = FastHeads(Folder.learn([row.text for row in rows], np.nan_to_num(attacks)).words)
     inputs = out_of_fold(base, rows, seed, jobs=1)
 
-    known, weights = ~np.isnan(attacks), np.array([row.weight for row in rows])
-    meta = fit_meta({name: column[known] for name, column in inputs.items()}, attacks[known], weights[known])
+    meta = fit_to_rows(inputs, rows)
     scores, names = meta.probabilities(inputs), np.array([row.corpus for row in rows])
     everyday = scores[(names == downloads.UNLABELLED.name) & np.array([row.doubtful for row in rows])]
     threshold = max(0.5, pick_threshold([everyday]))
