@@ -10,18 +10,22 @@ from models.fast.heads import COLUMNS
 PIECES, GATE, READER = "pieces.txt", "gate.onnx", "reader.onnx"
 
 
+def one_thread(model: bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = options.inter_op_num_threads = 1
+    return onnxruntime.InferenceSession(
+        model,
+        options,
+        providers=["CPUExecutionProvider"],
+        disabled_optimizers=["SkipLayerNormFusion"],  # the fused operator is slower than its two parts
+    )
+
+
 class Network:
     """Reads `at_once` windows in a call: one, if it has eight-bit products, or neighbours would sway it."""
 
     def __init__(self, model: bytes, at_once: int) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(
-            model,
-            options,
-            providers=["CPUExecutionProvider"],
-            disabled_optimizers=["SkipLayerNormFusion"],  # the fused operator is slower than its two parts
-        )
+        self._session = one_thread(model)
         self._at_once = at_once
 
     def read(self, cut: Cut, spans: Windows) -> tuple[Array, Array]:

@@ -23,12 +23,12 @@ def _row(text: str, hateful: bool, trust_in_zero: float, trust_in_one: float = 1
 
 def dynahate(path: Path) -> Iterator[Row]:
     for post in table(path):
-        yield _row(post["text"], post["label"] == "1", 0.7, test=post["split"] == "test")
+        yield _row(post["text"], post["label"] == "1", 0.9, trust_in_one=0.65, test=post["split"] == "test")
 
 
 def measuring_hate_speech(path: Path) -> Iterator[Row]:
     for post in table(path):
-        yield _row(post["text"], post["label"] == "1", 0.3)
+        yield _row(post["text"], post["label"] == "1", 0.3, trust_in_one=0.6)
 
 
 def founta(path: Path) -> Iterator[Row]:
@@ -44,7 +44,7 @@ def tweeteval_hate(folder: Path) -> Iterator[Row]:
 
 def edos(path: Path) -> Iterator[Row]:
     for post in table(path):
-        row = _row(post["text"], post["label_sexist"] == "sexist", 0.1, test=post["split"] == "test")
+        row = _row(post["text"], post["label_sexist"] == "sexist", 0.1, trust_in_one=0.7, test=post["split"] == "test")
         if row.hate:
             row.category = "gender"
             row.urgent = post["label_vector"].startswith("1.")  # threats, and incitement to harm
@@ -72,7 +72,7 @@ def _category(target: str) -> str:
 
 
 CORPORA = (
-    Corpus("dynahate", "abuse/dynahate/dyn21_en.csv", "Vidgen et al. 2021", "not stated", dynahate),
+    Corpus("dynahate", "abuse/dynahate/dyn21_en.csv", "Vidgen et al. 2021", "not stated", dynahate, tricky=True),
     Corpus(
         "measuring-hate-speech",
         "abuse/measuring-hate-speech/ken20_en.csv",
@@ -89,5 +89,5 @@ CORPORA = (
         tweeteval_hate,
     ),
     Corpus("edos", "abuse/edos/edos_labelled_aggregated.csv", "Kirk, Yin, Vidgen and Röttger 2023", "CC0", edos),
-    Corpus("hatemoji", "abuse/hatemoji", "Kirk et al. 2021", "CC BY 4.0", hatemoji),
+    Corpus("hatemoji", "abuse/hatemoji", "Kirk et al. 2021", "CC BY 4.0", hatemoji, tricky=True),
 )

@@ -32,3 +32,4 @@ class Corpus(NamedTuple):
     licence: str
     read: Callable[[Path], Iterator[Row]]
     everyday: bool = False  # unselected posts, as a live stream would bring them
+    tricky: bool = False  # written to fool models, so a model's opinion of it counts for little

@@ -12,8 +12,8 @@ from models.corpora.row import Corpus, Row
 from models.verdict import CATEGORIES, SEVERITIES
 
 CASES = Path(__file__).with_name("cases")
-DRAWS = 80  # for each template; repeats are dropped
-DRAWS_WITH_IDENTITY = 200
+DRAWS = 50  # for each template; repeats are dropped
+DRAWS_WITH_IDENTITY = 130
 CHOICE = re.compile(r"\(([^()]*)\)")
 SLOT = re.compile(r"\{(\w+)\}")
 
@@ -43,7 +43,7 @@ def written(_data: Path) -> Iterator[Row]:
 def _cases(template: str, labels: list[str], words: dict[str, list[str]]) -> Iterator[Row]:
     chance = random.Random(template)
     attack = "attack" in labels
-    for _ in range(DRAWS_WITH_IDENTITY if re.search("{id}|{groups}|{blanket}", template) else DRAWS):
+    for _ in range(DRAWS_WITH_IDENTITY if re.search("{id}|{groups}|{blanket}|{reclaimed}", template) else DRAWS):
         identity = chance.choice(identities())
         # Both classes get the same trimmings, so that those tell a model nothing.
         trimmed = "{opener} " * (chance.random() < 0.25) + template + " {closer}" * (chance.random() < 0.3)
@@ -74,4 +74,4 @@ def _entries(name: str) -> list[str]:
     return [line for line in lines(CASES / name) if line and not line.startswith("#")]
 
 
-CORPORA = (Corpus("written", "", "written for Upstander; model-labelled", "as this package", written),)
+CORPORA = (Corpus("written", "", "written for Upstander; model-labelled", "as this package", written, tricky=True),)

@@ -3,11 +3,12 @@
 import string
 from random import Random
 
+import numpy as np
 import pytest
 
 from models.corpora.row import Row
 from models.detector import Detector
-from models.training.context.lessons import drawn
+from models.training.context.drawing import drawn
 from models.training.context.plan import Plan, Schedule
 from models.training.context.split import split
 
@@ -53,7 +54,7 @@ def test_a_plan_gives_a_bundle_that_serves_what_it_was_taught_and_resumes(rows, 
 
     schedule = Schedule(3, 32, 5e-3)
     monkeypatch.setattr(teaching, "SCHEDULE", schedule)
-    plan = Plan((tiny,) * teachers, (900, 600), schedule, schedule, reader=tiny, detoxify=tiny)
+    plan = Plan((tiny,) * teachers, 900, 600, schedule, schedule, reader=tiny, detoxify=tiny)
     manifest = recipe.train_cascade(rows, tmp_path / "out", tmp_path / "work", 1, ["edos"], plan)
     assert [corpus.name for corpus in manifest.corpora] == ["olid", "bluesky"]
     for mode in ("accurate", "fast"):
@@ -68,5 +69,5 @@ def test_no_kept_or_left_out_row_is_taught(rows):
     parts = split(rows, ["edos"], seed=1)
     assert all(parts) and sum(map(len, parts)) == len(rows)
     assert {row.corpus for row in parts.left_out} == {"edos"}
-    taught = {(row.corpus, row.group) for row in drawn(parts.taught, 5000, seed=1)}
+    taught = {(row.corpus, row.group) for row in drawn(parts.taught, np.full(len(parts.taught), 0.5), 5000, seed=1)}
     assert not taught & {(row.corpus, row.group) for row in parts.kept + parts.left_out}

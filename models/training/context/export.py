@@ -9,11 +9,14 @@ from onnxruntime.quantization import QuantType, quantize_dynamic
 from torch import nn
 
 from models.context.pieces import WIDTH_STEP
+from models.training.context.fitting import Transformer
 
 
 def export(network: nn.Module, path: Path, quantised: list[str]) -> None:
     """Operators named in `quantised` keep their weights in eight bits."""
     axes = {0: "windows", 1: "pieces"}
+    if isinstance(network, Transformer):
+        network.encoder.set_attn_implementation("eager")  # it exports to a leaner graph
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         exact = Path(scratch, "exact.onnx")
         torch.onnx.export(

@@ -1,6 +1,8 @@
 """The one training loop, for teachers and students, on a GPU if there is one."""
 
+import ctypes
 import logging
+import platform
 import time
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,10 +24,15 @@ log = logging.getLogger(__name__)
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _HAS_BFLOAT16 = DEVICE.type == "cuda" or torch.ops.mkldnn._is_mkldnn_bf16_supported()
 UNMARKED = -1  # a piece of which nobody said whether it is evidence
-_READ_PIECES = 100_000 if DEVICE.type == "cuda" else 2_000  # at a time
+# Fused attention is the faster on a GPU. On a processor its backward pass takes a third of each step.
+ATTENTION = "sdpa" if DEVICE.type == "cuda" else "eager"
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from malloc.h
 
 transformers_logging.set_verbosity_error()  # it reports each pretrained layer that we have no use for
 torch.backends.cuda.enable_cudnn_sdp(False)  # it plans afresh for every shape of batch, and there are hundreds
+if platform.libc_ver()[0] == "glibc":  # else it hands each step's tensors back to the kernel, and faults them in again
+    ctypes.CDLL(None).mallopt(_M_MMAP_MAX, 0)
+    ctypes.CDLL(None).mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
 
 
 class Block(NamedTuple):
@@ -41,11 +48,12 @@ class Head(nn.Module):
 
     def __init__(self, width: int, hidden: int) -> None:
         super().__init__()
-        self.post = nn.Sequential(nn.Linear(2 * width, hidden), nn.ReLU(), nn.Linear(hidden, COLUMNS))
+        self.post = nn.Sequential(nn.Linear(width, hidden), nn.ReLU(), nn.Linear(hidden, COLUMNS))
         self.piece = nn.Linear(width, 1)
 
     def forward(self, states: Tensor, along: int = 1) -> tuple[Tensor, Tensor]:
-        return self.post(torch.cat([states.mean(along), states.amax(along)], 1)), self.piece(states).squeeze(2)
+        # A mean would let harmless text around an attack dilute it.
+        return self.post(states.amax(along)), self.piece(states).squeeze(2)
 
 
 class Transformer(nn.Module):
@@ -59,10 +67,8 @@ class Transformer(nn.Module):
 
 def fit(network: nn.Module, blocks: Sequence[Block], targets: Targets, schedule: Schedule, seed: int) -> None:
     chance = np.random.default_rng(seed)
-    # A row of little weight is read in few epochs, at full weight, which costs less than reading it in all.
-    shares = targets.weights.max(axis=1).clip(1e-6, 1)
-    batches = [batch for _ in range(schedule.epochs) for batch in _epoch(blocks, shares, schedule.batch, chance)]
-    chances, weights = _placed(targets.chances), _placed(targets.weights / shares[:, None])
+    batches = [batch for _ in range(schedule.epochs) for batch in _epoch(blocks, schedule.batch, chance)]
+    chances, weights = _placed(targets.chances), _placed(targets.weights)
     placed = [[None if part is None else _placed(part) for part in block] for block in blocks]
     order = _placed(np.concatenate([picked for _, picked in batches])).split([len(picked) for _, picked in batches])
 
@@ -76,14 +82,14 @@ def fit(network: nn.Module, blocks: Sequence[Block], targets: Targets, schedule:
     for step, ((block, _), picked) in enumerate(zip(batches, order, strict=True), 1):
         rows, ids, marks = placed[block]
         assert rows is not None and ids is not None
-        with _half_precision():
+        with half_precision():
             logits, evidence = network(ids[picked].long())
         wanted, trust = chances[rows[picked]], weights[rows[picked]]
         loss = _post_loss(logits.float(), wanted, trust)
-        if targets.soft:  # cross-entropy hardly tells one in 100 from one in 1,000, and the ranking needs that too
-            loss = loss + 0.03 * (logits[:, BULLYING] - wanted[:, BULLYING].logit(1e-4)).square().sum()
+        # Cross-entropy hardly tells one in 100 from one in 1,000, and the ranking needs that too.
+        loss = loss + 0.03 * (logits[:, BULLYING].float() - wanted[:, BULLYING].logit(5e-4)).square().sum()
         if marks is not None:
-            loss = loss + _evidence_loss(evidence.float(), wanted[:, BULLYING], trust[:, BULLYING], marks[picked])
+            loss = loss + _evidence_loss(evidence.float(), wanted[:, BULLYING], marks[picked])
         (loss / schedule.batch).backward()
         nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
@@ -96,24 +102,11 @@ def fit(network: nn.Module, blocks: Sequence[Block], targets: Targets, schedule:
     network.eval()
 
 
-@torch.inference_mode()
-def predict(network: nn.Module, blocks: Sequence[Block]) -> Array:
-    """The first output of the network, in the order of the blocks' rows."""
-    network.to(DEVICE).eval()
-    outputs = []
-    for block in blocks:
-        for ids in _placed(block.ids).split(_READ_PIECES // block.ids.shape[1]):
-            with _half_precision():
-                outputs.append(network(ids.long())[0].float())
-    return torch.cat(outputs).cpu().numpy()[np.concatenate([block.rows for block in blocks]).argsort()]
-
-
-def _epoch(blocks: Sequence[Block], shares: Array, size: int, chance: np.random.Generator) -> list[tuple[int, Array]]:
+def _epoch(blocks: Sequence[Block], size: int, chance: np.random.Generator) -> list[tuple[int, Array]]:
     batches = []
     for number, block in enumerate(blocks):
-        picked = chance.permutation(np.flatnonzero(chance.random(len(block.rows)) < shares[block.rows]))
-        if len(picked):
-            batches += [(number, part) for part in np.array_split(picked, -(-len(picked) // size))]
+        picked = chance.permutation(len(block.rows))
+        batches += [(number, part) for part in np.array_split(picked, -(-len(picked) // size))]
     return [batches[number] for number in chance.permutation(len(batches))]
 
 
@@ -125,9 +118,9 @@ def _post_loss(logits: Tensor, chances: Tensor, weights: Tensor) -> Tensor:
     return loss
 
 
-def _evidence_loss(evidence: Tensor, attack: Tensor, trust: Tensor, marks: Tensor) -> Tensor:
+def _evidence_loss(evidence: Tensor, attack: Tensor, marks: Tensor) -> Tensor:
     # Few posts have their evidence marked. Of the others we know that an attack has some, and a harmless post none.
-    somewhere = binary_cross_entropy_with_logits(evidence[:, 1:].amax(1), attack, trust, reduction="sum")
+    somewhere = binary_cross_entropy_with_logits(evidence[:, 1:].amax(1), attack, reduction="sum")
     marked = binary_cross_entropy_with_logits(evidence, marks.float(), (marks != UNMARKED).float(), reduction="sum")
     return 0.1 * somewhere + 0.5 * marked
 
@@ -136,5 +129,5 @@ def _placed(array: Array) -> Tensor:
     return torch.from_numpy(array).to(DEVICE)
 
 
-def _half_precision() -> torch.autocast:
+def half_precision() -> torch.autocast:
     return torch.autocast(DEVICE.type, torch.bfloat16, enabled=_HAS_BFLOAT16)

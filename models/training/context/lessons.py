@@ -2,11 +2,9 @@
 
 import re
 import textwrap
-from collections import Counter
 from collections.abc import Callable, Sequence
 from random import Random
 
-import msgspec
 import numpy as np
 
 from models.compiled import Array
@@ -16,8 +14,9 @@ from models.text.disguises import DISGUISES
 
 LONGEST = 380  # characters: about one window
 MOST_PARTS = 3  # of a long text
-VARIED_SHARE, JOINED_SHARE, DISGUISED_SHARE = 1.3, 0.12, 0.12  # copies for each row
+VARIED_SHARE, DISGUISED_SHARE, SWAPPED_SHARE = 0.9, 0.08, 0.03  # copies for each row
 
+_CALM = 0.1  # a chance of attack
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
 _PERSON = re.compile(r"\b(?:(i am|i'm|you are|you're|he is|he's|she is|she's|they are|they're|it is|it's)"
                      r"|(my|your|his|their)|(me|you|him|them))\b", re.IGNORECASE)  # fmt: skip
@@ -29,24 +28,6 @@ _PERSONS = (
 _ADJECTIVES = sorted({identity.adjective for identity in identities()})
 _PLURALS = sorted({identity.plural for identity in identities()})
 _IDENTITY = re.compile(rf"\b(?:({'|'.join(_PLURALS)})|{'|'.join(reversed(_ADJECTIVES))})\b", re.IGNORECASE)
-
-
-def drawn(rows: Sequence[Row], count: int, seed: int) -> list[Row]:
-    """About `count` rows, some of them twice. The draw favours attacks, trusted labels and small corpora."""
-    sizes = Counter(row.corpus for row in rows)
-
-    def worth(row: Row) -> float:
-        label = 0.2 if row.attack is None else row.weight * (1 + row.attack)
-        return max(label, 0.5 * bool(row.emotion)) / sizes[row.corpus] ** 0.3 / (1 + (len(row.text) > LONGEST))
-
-    shares = np.array([worth(row) for row in rows])
-    times = (count * shares / shares.sum()).clip(max=2) + np.random.default_rng(seed).random(len(rows))
-    # A heavy row is now drawn more often, and must not count more each time too.
-    return [
-        msgspec.structs.replace(row, weight=1.0) if row.weight > 1 else row
-        for row, n in zip(rows, times.astype(int), strict=True)
-        for _ in range(n)
-    ]
 
 
 def lessons(rows: Sequence[Row], seed: int) -> list[Row]:
@@ -62,21 +43,28 @@ def lessons(rows: Sequence[Row], seed: int) -> list[Row]:
     return parts + [Row(text[:LONGEST]) for text in varied if text.strip() and text not in known]
 
 
-def copies(texts: Sequence[str], attack: Array, seed: int) -> tuple[list[str], list[int]]:
-    """Buried and disguised texts, and for each the lesson whose labels it keeps. `attack` is NaN where unknown."""
+def copies(texts: Sequence[str], attack: Array, buried_share: float, seed: int) -> tuple[list[str], list[int]]:
+    """Buried, disguised and identity-swapped texts, and for each the lesson whose labels it keeps."""
     chance = Random(seed)
-    short = [number for number, text in enumerate(texts) if len(text) < LONGEST // 2 and not np.isnan(attack[number])]
-    calm = [number for number in short if attack[number] < 0.1] or short
+    fitting = [number for number, text in enumerate(texts) if len(text) < 0.7 * LONGEST]
+    calm = [number for number in fitting if attack[number] < _CALM] or fitting
+    fillers = [number for number in calm if len(texts[number]) < 0.3 * LONGEST] or calm
     made, sources = [], []
-    for source in chance.choices(short, k=int(JOINED_SHARE * len(texts))):
-        joined, room = [source], LONGEST * chance.uniform(0.5, 1) - len(texts[source])
-        while (room := room - len(texts[filler := chance.choice(calm)]) - 1) > 0:
-            joined.insert(chance.randint(0, len(joined)), filler)
-        made.append(chance.choice((" ", ". ")).join(texts[number] for number in joined))
+    for source in chance.choices(fitting, k=int(buried_share * len(texts))):
+        joined, room = [source], (LONGEST - len(texts[source])) * chance.uniform(0.1, 1)
+        while room > 0:
+            joined.insert(chance.randint(0, len(joined)), filler := chance.choice(fillers))
+            room -= len(texts[filler]) + 1
+        made.append(chance.choice((" ", " ", ". ")).join(texts[number] for number in joined))
         sources.append(joined[np.argmax(attack[joined])])
     disguises = list(DISGUISES.values())
     for source in chance.choices(range(len(texts)), k=int(DISGUISED_SHARE * len(texts))):
         made.append(chance.choice(disguises)(texts[source], chance))
+        sources.append(source)
+    # What is harmless of one group is harmless of another. The same is not true of attacks.
+    mentions = [number for number in calm if _IDENTITY.search(texts[number])]
+    for source in chance.sample(mentions, min(int(SWAPPED_SHARE * len(texts)), len(mentions))):
+        made.append(_swap_identities(texts[source], chance))
         sources.append(source)
     return made, sources
 
@@ -92,8 +80,12 @@ def _parts(row: Row) -> list[Row]:
 
 def _vary(text: str, other: str, chance: Random) -> str:
     if _IDENTITY.search(text) and chance.random() < 0.5:
-        return _IDENTITY.sub(lambda found: chance.choice(_PLURALS if found[1] else _ADJECTIVES), text)
+        return _swap_identities(text, chance)
     return chance.choice(_VARIATIONS)(text, other, chance)
+
+
+def _swap_identities(text: str, chance: Random) -> str:
+    return _IDENTITY.sub(lambda found: chance.choice(_PLURALS if found[1] else _ADJECTIVES), text)
 
 
 def _change_person(text: str, _other: str, chance: Random) -> str:

@@ -1,4 +1,4 @@
-"""How much training to do. With no teachers the reader learns from the labels, and itself teaches the others."""
+"""How much training to do. With no large teachers, the reader alone labels the lessons."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,8 @@ class Schedule(NamedTuple):
 
 class Plan(NamedTuple):
     teachers: tuple[str, ...]  # like the last two, names on the Hugging Face hub, or folders
-    draws: tuple[int, ...]  # with no teachers: how many rows to draw for each round of tuning the reader
+    draw: int  # rows to tune the reader and the teachers on, counting repeats
+    revision: int  # lessons for the reader's second round
     reader_schedule: Schedule
     gate_schedule: Schedule
     reader: str = "sentence-transformers/all-MiniLM-L6-v2"
@@ -21,7 +22,17 @@ class Plan(NamedTuple):
 
 PLANS = {
     "gpu": Plan(
-        ("unitary/toxic-bert", "FacebookAI/roberta-base"), (), Schedule(4, 512, 2.5e-4), Schedule(10, 1024, 4e-3)
+        ("unitary/toxic-bert", "FacebookAI/roberta-base"),
+        draw=700_000,
+        revision=1_000_000,
+        reader_schedule=Schedule(2, 512, 2.5e-4),
+        gate_schedule=Schedule(10, 1024, 4e-3),
     ),
-    "cpu": Plan((), (190_000, 130_000), Schedule(1, 48, 1.5e-4, dropout=False), Schedule(4, 256, 4e-3)),
+    "cpu": Plan(
+        (),
+        draw=400_000,
+        revision=110_000,
+        reader_schedule=Schedule(1, 64, 1.5e-4, dropout=False),
+        gate_schedule=Schedule(3, 256, 4e-3, dropout=False),
+    ),
 }

@@ -11,11 +11,12 @@ import numpy as np
 from models.bundle import Manifest
 from models.context.cascade import ESCALATED, FILES, Cascade
 from models.corpora.row import Row
-from models.fast.heads import Heads
+from models.fast.heads import BULLYING, Heads
 from models.fast.stack import head_files, read_inputs
 from models.meta import logistic
 from models.text.folder import Folder
-from models.training.context.lessons import drawn, lessons
+from models.training.context.drawing import drawn, revised
+from models.training.context.lessons import lessons
 from models.training.context.plan import Plan
 from models.training.context.split import Split, split
 from models.training.context.stack import fit_metas, labels, opinions, pick_band
@@ -36,7 +37,7 @@ def train_cascade(
     # Checkpoints serve only the run that would have made the same ones.
     work /= sha256(msgspec.json.encode([parts, seed, plan])).hexdigest()[:12]
     work.mkdir(parents=True, exist_ok=True)
-    log.info("Widening %s rows into lessons; checkpoints go to %s", f"{len(parts.taught):,}", work)
+    log.info("Training on %s rows; checkpoints go to %s", f"{len(parts.taught):,}", work)
     folder = Folder.learn([row.text for row in parts.taught], [row.attack or 0 for row in parts.taught])
     pool, targets = _train_networks(parts.taught, Stages(plan, folder, work, seed))
     log.info("Distilling into the fast heads")
@@ -48,18 +49,17 @@ def train_cascade(
 
 def _train_networks(rows: Sequence[Row], stages: Stages) -> tuple[list[Row], Targets]:
     """Return the lessons, and what the students are taught of them."""
-    if stages.plan.teachers:
-        pool = lessons(rows, stages.seed)
-        targets = taught(pool, stages.teachers_logits(rows, pool))
-        stages.train_reader(pool, targets)
-    else:
-        trusted = [Row(row.text, row.attack, row.weight) for row in rows if row.weight >= TRUSTED]
-        judge = FastHeads(stages.folder.words).fit(trusted)  # Detoxify would take hours
-        draws = [drawn(rows, count, seed) for seed, count in enumerate(stages.plan.draws, stages.seed)]
-        for draw in draws:
-            stages.train_reader(draw, annotated(draw, logistic(judge.transform(draw)["bullying"])))
-        pool = lessons(draws[0], stages.seed)
-        targets = taught(pool, stages.readers_logits(pool))
+    # N-grams, which cost nothing, pick the rows that are worth the networks' time.
+    trusted = [Row(row.text, row.attack, row.weight) for row in rows if row.weight >= TRUSTED]
+    guesses = logistic(FastHeads(stages.folder.words).fit(trusted).transform(rows)["bullying"])
+    draw = drawn(rows, guesses, stages.plan.draw, stages.seed)
+    labelled = annotated(draw, stages.second_opinion(draw))
+    stages.train_reader(draw, labelled)
+
+    pool = lessons(rows, stages.seed)
+    targets = taught(pool, stages.teachers_logits(draw, labelled, pool))
+    again = revised(targets.chances[:, BULLYING], stages.plan.revision, stages.seed)
+    stages.train_reader([pool[number] for number in again], targets.pick(again))
     stages.train_gate(pool, targets)
     return pool, targets
 

@@ -15,15 +15,18 @@ from models.fast.heads import BULLYING
 from models.text.folder import Folder
 from models.training.context import students, teachers
 from models.training.context.export import export
-from models.training.context.fitting import Block, Transformer, fit, predict
+from models.training.context.fitting import Block, Transformer, fit
+from models.training.context.labelling import predict
 from models.training.context.lessons import copies
 from models.training.context.plan import Plan
-from models.training.context.targets import Targets, annotated
+from models.training.context.targets import Targets
 
 log = logging.getLogger(__name__)
 
 _LOGIT_STEP = 0.1  # logits are stored in a byte each
-_LOGITS, _TUNED = "logits.npz", "reader-{}.pt"
+_DETOXIFY, _LESSONS, _TUNED = "detoxify.npz", "lessons.npz", "reader-{}.pt"
+# Buried copies for each post. They are long, and teach most when a model gave the label that they must keep.
+_BURIED_BY_ROUND, _BURIED_FOR_GATE = (0.05, 0.35), 0.25
 
 
 class Stages:
@@ -31,27 +34,29 @@ class Stages:
         self.plan, self.folder, self.work, self.seed = plan, folder, work, seed
         self._rounds = 0
 
-    def teachers_logits(self, rows: Sequence[Row], lessons: Sequence[Row]) -> Array:
-        """The mean logits for the lessons of teachers that are tuned on the rows."""
+    def second_opinion(self, rows: Sequence[Row]) -> Array:
+        """Each row's chance of being an attack, by Detoxify."""
+        places = {text: number for number, text in enumerate(dict.fromkeys(row.text for row in rows))}
 
         def ask() -> Array:
-            texts, questions = [row.text for row in rows], [row.text for row in lessons]
-            log.info("Asking Detoxify which of %s rows look abusive", f"{len(rows):,}")
-            targets = annotated(rows, teachers.toxicity(self.plan.detoxify, texts))
-            return np.mean(
-                [teachers.teach(name, texts, targets, questions, self.seed) for name in self.plan.teachers], 0
-            )
+            log.info("Asking Detoxify about %s posts", f"{len(places):,}")
+            return teachers.detoxify_logits(self.plan.detoxify, self.folder.fold(list(places)))
 
-        return self._logits(ask)
+        logits = self._logits(_DETOXIFY, ask)[[places[row.text] for row in rows]]
+        return teachers.second_opinion(self.plan.detoxify, rows, logits)
 
-    def readers_logits(self, lessons: Sequence[Row]) -> Array:
+    def teachers_logits(self, rows: Sequence[Row], targets: Targets, lessons: Sequence[Row]) -> Array:
+        """The mean logits for the lessons of the reader, and of any large teachers once they are tuned on the rows."""
+
         def ask() -> Array:
             log.info("Labelling %s posts with the reader", f"{len(lessons):,}")
             reader, vocabulary = self._tuned()
-            cut = vocabulary.cut(self.folder.fold([row.text for row in lessons]))
-            return predict(reader, students.student_blocks(cut, (), self.folder))
+            texts, questions = [row.text for row in rows], [row.text for row in lessons]
+            own = predict(reader, students.student_blocks(vocabulary.cut(self.folder.fold(questions)), (), self.folder))
+            others = [teachers.teach(name, texts, targets, questions, self.seed) for name in self.plan.teachers]
+            return np.mean([own, *others], 0)
 
-        return self._logits(ask)
+        return self._logits(_LESSONS, ask)
 
     def train_reader(self, rows: Sequence[Row], targets: Targets) -> None:
         """Each call is a round, which goes on from the one before at half its rate."""
@@ -61,9 +66,8 @@ class Stages:
             reader, vocabulary = self._tuned() if done else self._pretrained(rows)
             schedule = self.plan.reader_schedule._replace(rate=self.plan.reader_schedule.rate / 2**done)
             log.info("Tuning the reader on %s posts", f"{len(rows):,}")
-            fit(reader, *self._blocks(rows, targets, vocabulary), schedule, seed)
+            fit(reader, *self._blocks(rows, targets, vocabulary, _BURIED_BY_ROUND[done]), schedule, seed)
             torch.save(reader, unfinished := saved.with_stem("unfinished"))
-            reader.encoder.set_attn_implementation("eager")  # it exports to a leaner graph
             export(reader, self.work / READER, quantised=["Gather", "MatMul"])
             unfinished.replace(saved)
         self._rounds += 1
@@ -75,16 +79,16 @@ class Stages:
         reader, vocabulary = self._tuned()
         gate = students.Gate(reader)
         log.info("Distilling into the gate, on %s posts", f"{len(lessons):,}")
-        fit(gate, *self._blocks(lessons, targets, vocabulary), self.plan.gate_schedule, self.seed)
+        fit(gate, *self._blocks(lessons, targets, vocabulary, _BURIED_FOR_GATE), self.plan.gate_schedule, self.seed)
         # Eight-bit products take their scale from the whole batch, and the gate reads posts in batches.
         export(gate, self.work / GATE, quantised=["Gather"])
 
-    def _logits(self, ask: Callable[[], Array]) -> Array:
-        if not (saved := self.work / _LOGITS).exists():
+    def _logits(self, name: str, ask: Callable[[], Array]) -> Array:
+        if not (saved := self.work / name).exists():
             unfinished = saved.with_stem("unfinished")
-            np.savez_compressed(unfinished, lessons=(ask() / _LOGIT_STEP).round().clip(-127, 127).astype(np.int8))
+            np.savez_compressed(unfinished, logits=(ask() / _LOGIT_STEP).round().clip(-127, 127).astype(np.int8))
             unfinished.replace(saved)
-        return np.load(saved)["lessons"] * np.float32(_LOGIT_STEP)
+        return np.load(saved)["logits"] * np.float32(_LOGIT_STEP)
 
     def _pretrained(self, rows: Sequence[Row]) -> tuple[Transformer, Vocabulary]:
         reader, vocabulary = students.pretrained_reader(self.plan.reader, self.folder.fold([row.text for row in rows]))
@@ -95,9 +99,10 @@ class Stages:
         reader = torch.load(self.work / _TUNED.format(self._rounds), map_location="cpu", weights_only=False)
         return reader, Vocabulary((self.work / PIECES).read_bytes().decode().split("\n"))
 
-    def _blocks(self, rows: Sequence[Row], targets: Targets, vocabulary: Vocabulary) -> tuple[list[Block], Targets]:
+    def _blocks(
+        self, rows: Sequence[Row], targets: Targets, vocabulary: Vocabulary, buried: float
+    ) -> tuple[list[Block], Targets]:
         texts = [row.text for row in rows]
-        made, sources = copies(texts, np.where(targets.weights, targets.chances, np.nan)[:, BULLYING], self.seed)
-        chances, weights = (np.concatenate([part, part[sources]]) for part in (targets.chances, targets.weights))
+        made, sources = copies(texts, targets.chances[:, BULLYING], buried, self.seed)
         blocks = students.student_blocks(vocabulary.cut(self.folder.fold(texts + made)), rows, self.folder)
-        return blocks, Targets(chances, weights, targets.soft)
+        return blocks, targets.pick(np.array([*range(len(rows)), *sources]))

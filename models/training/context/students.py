@@ -13,9 +13,9 @@ from models.compiled import Array
 from models.context.pieces import SPECIAL, UNKNOWN, WINDOW, Cut, Vocabulary, Windows, frames
 from models.corpora.row import Row
 from models.text.folder import Folder
-from models.training.context.fitting import UNMARKED, Block, Head, Transformer
+from models.training.context.fitting import ATTENTION, UNMARKED, Block, Head, Transformer
 
-GATE_EMBEDDING, GATE_STATE = 128, 96
+GATE_EMBEDDING, GATE_STATE = 128, 128
 _COMMON_WORD, _COMMON_EMOJI = 1.2e-4, 1e-5  # uses a text that earn a piece of its own
 
 
@@ -33,7 +33,7 @@ class Gate(nn.Module):
         self.head = Head(2 * GATE_STATE, 192)
 
     def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
-        with torch.autocast(ids.device.type, enabled=False):  # small slopes vanish in cuDNN's half precision
+        with torch.autocast("cuda", enabled=False):  # small slopes vanish in cuDNN's half precision
             logits, evidence = self.head(self.lstm(self.dropout(self.embedding(ids.T)))[0], along=0)
         return logits, evidence.T
 
@@ -49,7 +49,7 @@ def pretrained_reader(name: str, folded: Sequence[str]) -> tuple[Transformer, Vo
         for word, count in uses.most_common()
         if count > len(folded) * (_COMMON_EMOJI if len(word) == 1 else _COMMON_WORD) and (parts := _parts(word, old))
     }
-    encoder = AutoModel.from_pretrained(name, add_pooling_layer=False)
+    encoder = AutoModel.from_pretrained(name, add_pooling_layer=False, attn_implementation=ATTENTION)
     table = encoder.get_input_embeddings().weight.detach()[[known[piece] for piece in old.pieces]]
     table = torch.cat([table, *(table[parts].mean(0, keepdim=True) for parts in added.values())])
     encoder.set_input_embeddings(nn.Embedding.from_pretrained(table, freeze=False))

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import expit, softmax
 
 from models.compiled import Array
+from models.corpora.catalogue import CORPORA
 from models.corpora.row import Row
 from models.fast.heads import BULLYING, CATEGORY, COLUMNS, EMOTION, SEVERITY, URGENT
 from models.verdict import CATEGORIES, EMOTIONS, SEVERITIES
@@ -14,7 +15,7 @@ from models.verdict import CATEGORIES, EMOTIONS, SEVERITIES
 HATE = COLUMNS - 1  # never served: it lets a corpus say "not hate" without saying "harmless"
 YES_OR_NO = [BULLYING, URGENT, HATE]
 CHOICES = {"emotion": (EMOTION, EMOTIONS), "category": (CATEGORY, CATEGORIES), "severity": (SEVERITY, SEVERITIES)}
-TRUSTED = 0.5  # a label of less weight gives way to a model that disagrees
+TRUSTED = 0.5  # a label of less weight is little more than a hint
 _GOLD_SHARE = 0.25  # of a student's target, where the row has a trusted label
 _MORE_GOLD = 1 / 3  # of the rest, which makes a half
 
@@ -22,25 +23,27 @@ _MORE_GOLD = 1 / 3  # of the rest, which makes a half
 class Targets(NamedTuple):
     chances: Array  # float32 (rows, COLUMNS)
     weights: Array  # the same shape; equal across the columns of one choice
-    soft: bool  # a model's chances, not annotators' labels
+
+    def pick(self, rows: Array) -> "Targets":
+        return Targets(self.chances[rows], self.weights[rows])
 
 
-def annotated(rows: Sequence[Row], toxicity: Array) -> Targets:
-    """The corpora's labels. A weak 0 counts for less where `toxicity` says that the post is abusive."""
+def annotated(rows: Sequence[Row], opinion: Array) -> Targets:
+    """The corpora's labels, with `opinion`, a second chance of an attack, mixed in as far as a label is weak."""
     chances, weights = np.zeros((2, len(rows), COLUMNS), np.float32)
-    attack, trust = _attack_labels(rows)
-    chances[:, BULLYING] = attack
-    weights[:, BULLYING] = trust * np.where((attack == 0) & (trust < TRUSTED), (1 - toxicity) ** 4, 1)
+    attack, _ = _attack_labels(rows)
+    chances[:, BULLYING] = opinion + np.array([_say(row) for row in rows]) * (attack - opinion)
+    weights[:, BULLYING] = 1
     chances[:, URGENT] = [bool(row.urgent) for row in rows]
     # Few posts are urgent, so one of unknown urgency is a faint example of the other kind.
-    weights[:, URGENT] = np.where([row.urgent is None for row in rows], 0.1 * weights[:, BULLYING], 1)
+    weights[:, URGENT] = np.where([row.urgent is None for row in rows], 0.1, 1)
     chances[:, HATE] = [bool(row.hate) for row in rows]
     weights[:, HATE] = [0.4 * (row.hate is not None) for row in rows]
     for name, (columns, classes) in CHOICES.items():
         labels = np.array([getattr(row, name) or "" for row in rows])
         chances[:, columns] = labels[:, None] == np.array(classes)
         weights[:, columns] = 0.4 * (labels != "")[:, None]
-    return Targets(chances, weights, soft=False)
+    return Targets(chances, weights)
 
 
 def taught(rows: Sequence[Row], logits: Array) -> Targets:
@@ -52,7 +55,7 @@ def taught(rows: Sequence[Row], logits: Array) -> Targets:
     weights = np.ones_like(chances)
     weights[:, HATE], weights[:, EMOTION] = 0.2, 0.3
     weights[:, CATEGORY] = weights[:, SEVERITY] = 0.2 * chances[:, [BULLYING]] + 0.01  # shown only for attacks
-    return Targets(chances, weights, soft=True)
+    return Targets(chances, weights)
 
 
 def relabelled(lessons: Sequence[Row], targets: Targets, rows: Sequence[Row]) -> list[Row]:
@@ -77,6 +80,15 @@ def relabelled(lessons: Sequence[Row], targets: Targets, rows: Sequence[Row]) ->
         )
         for row, attack, urgent, category, severity in zip(lessons, *columns, strict=True)
     ] + [row for row in rows if row.text not in known]
+
+
+def _say(row: Row) -> float:
+    """The share of a row's target that its own label decides."""
+    if row.attack is None:
+        return 0.0
+    if CORPORA[row.corpus].tricky:
+        return 0.7 if row.doubtful else 0.92
+    return min(row.weight / (row.weight + 0.5), 0.6)
 
 
 def _towards_labels(chances: Array, rows: Sequence[Row], share: float) -> Array:

@@ -1,0 +1,40 @@
+"""Picks what the reader is tuned on: a processor has time for only part of the posts."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from models.compiled import Array
+from models.corpora.row import Row
+from models.training.context.lessons import LONGEST
+from models.training.context.targets import TRUSTED
+
+_MOST_REPEATS = 3
+
+
+def drawn(rows: Sequence[Row], guesses: Array, count: int, seed: int) -> list[Row]:
+    """Up to about `count` rows, with repeats. `guesses` are a cheap model's chances of an attack.
+
+    The draw ignores the label. Hate corpora are half attacks already, and more would teach that the topic is the crime.
+    """
+    sizes = Counter(row.corpus for row in rows)
+
+    def worth(row: Row, guess: float) -> float:
+        if row.attack is not None and row.weight >= TRUSTED:
+            teaches = row.weight * (0.3 + 3 * guess * (1 - guess))
+        else:  # among these are the harmless posts that look like attacks
+            teaches = max(0.03 + 0.5 * min(guess, 0.5), 0.13 * bool(row.emotion))
+        return teaches / sizes[row.corpus] ** 0.3 / (1 + (len(row.text) > LONGEST))
+
+    times = _times(np.array(list(map(worth, rows, guesses.tolist()))), count, _MOST_REPEATS, seed)
+    return [rows[number] for number in np.repeat(np.arange(len(rows)), times)]
+
+
+def revised(attack: Array, count: int, seed: int) -> Array:
+    """The numbers of up to about `count` lessons, most of them near the border between attack and harmless."""
+    return np.flatnonzero(_times(0.02 + attack * (1 - attack), count, 1, seed))
+
+
+def _times(worth: Array, count: int, most: int, seed: int) -> Array:
+    return ((count * worth / worth.sum()).clip(max=most) + np.random.default_rng(seed).random(len(worth))).astype(int)
