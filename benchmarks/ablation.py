@@ -40,7 +40,7 @@ def main():
     args = labelled.parser(__doc__, data=True, sets=True).parse_args()
     accurate, fast = (Detector.load(args.model, mode) for mode in ("accurate", "fast"))
     # The meta-models are fitted again, without emotion, on the rows that the bundle's own were fitted on.
-    kept = split(training_rows(args.data, [args.sets]), (), accurate.bundle.manifest.seed).kept
+    kept = split(training_rows(args.data, [args.sets]), labelled.left_out(accurate), accurate.bundle.manifest.seed).kept
     blind_metas = fit_metas(accurate.opinions([row.text for row in kept]), kept, EMOTIONS)
 
     sets, aucs = labelled.read_sets(args.sets), {}

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
+from models.corpora.catalogue import CORPORA
 from models.corpora.reading import table
 
 RESAMPLES = 500
@@ -29,6 +30,11 @@ def read_sets(folder):
         for name, rows in files.items()
         if "label" in rows[0]
     }
+
+
+def left_out(detector):
+    """The corpora that nothing in its bundle was fitted to."""
+    return CORPORA.keys() - {source.name for source in detector.bundle.manifest.corpora}
 
 
 def resampled_aucs(attacks, scores):

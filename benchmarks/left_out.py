@@ -6,23 +6,23 @@ import numpy as np
 
 from benchmarks import detoxify, labelled
 from benchmarks.harness import print_rows
-from models.corpora.catalogue import CORPORA, training_rows
+from models.corpora.catalogue import training_rows
 from models.detector import Detector
 
 
 def main():
     parser = labelled.parser(__doc__, data=True)
-    parser.add_argument("--posts", type=int, default=2000, help="of each corpus, since Detoxify is slow")
+    parser.add_argument("--posts", type=int, default=500, help="of each class of a corpus, since Detoxify is slow")
     args = parser.parse_args()
     accurate, fast = (Detector.load(args.model, mode) for mode in ("accurate", "fast"))
-    unseen = CORPORA.keys() - {source.name for source in accurate.bundle.manifest.corpora}
+    unseen = labelled.left_out(accurate)
     if not unseen:
         raise SystemExit("This bundle was trained on every corpus; train one with --leave-out and give it as --model.")
     rows = [row for row in training_rows(args.data) if row.attack in (0, 1) or (row.attack or 0) > 0.8]
     results = {}
     for name in sorted(unseen):
-        posts = [row for row in rows if row.corpus == name]
-        posts = random.Random(0).sample(posts, min(args.posts, len(posts)))
+        classes = ([row for row in rows if row.corpus == name and bool(row.attack) == kind] for kind in (False, True))
+        posts = [post for own in classes for post in random.Random(0).sample(own, min(args.posts, len(own)))]
         texts, attacks = [post.text for post in posts], np.array([post.attack > 0.5 for post in posts])
         systems = accurate.score(texts).score, fast.score(texts).score, np.array(detoxify.scores(texts))
         results[name] = np.array([labelled.resampled_aucs(attacks, scores) for scores in systems])

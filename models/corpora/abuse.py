@@ -27,9 +27,14 @@ def formspring(path: Path) -> Iterator[Row]:
         row = Row(text, FORMSPRING_VOTES[len(voters)], weight=2.0, group=post["userid"])
         row.test = question.lower() in held_out
         if len(voters) >= 2 and grades:
-            mean = round(statistics.fmean(grades))
-            row.severity = "low" if mean <= 3 else "middle" if mean <= 7 else "high"
+            row.severity = severity_of(grades)
         yield row
+
+
+def severity_of(grades: list[int]) -> str:
+    """Formspring's annotators graded from 1 to 10."""
+    mean = round(statistics.fmean(grades))
+    return "low" if mean <= 3 else "middle" if mean <= 7 else "high"
 
 
 def _is_held_out(user: str) -> bool:

@@ -1,6 +1,5 @@
 """The papers' corpora, with their own labels. `models.corpora` maps the same files onto the product's policy."""
 
-import statistics
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -10,6 +9,7 @@ import numpy as np
 
 from models.bundle import Source
 from models.compiled import Array
+from models.corpora.abuse import severity_of
 from models.corpora.reading import table, unescape
 from models.errors import ModelError
 from models.recipes import downloads
@@ -51,8 +51,7 @@ def formspring_severity(path: Path) -> Labels:
         if grades is None:
             yield text, HARMLESS
         elif grades:
-            grade = round(statistics.fmean(grades))
-            yield text, "low" if grade <= 3 else "middle" if grade <= 7 else "high"
+            yield text, severity_of(grades)
 
 
 def sosnet(path: Path) -> Labels:

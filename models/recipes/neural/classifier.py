@@ -38,11 +38,9 @@ class NetworkClassifier(Classifier):
 
     @cached_property
     def _session(self) -> Any:
-        import onnxruntime
+        from models.context.networks import one_thread
 
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        return onnxruntime.InferenceSession(self.graph_, options)
+        return one_thread(self.graph_)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in super().__getstate__().items() if name != "_session"}

@@ -16,15 +16,14 @@ from models.recipes.progress import note
 _BATCHES_A_POOL = 16  # posts are grouped by length within a pool; a larger one would make batches too alike
 _AS_IN_KERAS = {"RMSprop": {"alpha": 0.9}}
 
+torch.set_num_threads(1)  # batches this small gain nothing from more, and on a busy machine they crawl
+
 
 @contextmanager
 def seeded(seed: int) -> Iterator[None]:
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(seed)
         yield
-
-
-torch.set_num_threads(1)  # batches this small gain nothing from more, and on a busy machine they crawl
 
 
 def train(
