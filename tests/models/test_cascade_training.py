@@ -6,8 +6,11 @@ from random import Random
 import numpy as np
 import pytest
 
+from models.bundle import Bundle
+from models.context.networks import GATE, READER, one_thread
 from models.corpora.row import Row
 from models.detector import Detector
+from models.errors import ModelError
 from models.training.context.drawing import drawn
 from models.training.context.plan import Plan, Schedule
 from models.training.context.split import split
@@ -54,7 +57,7 @@ def test_a_plan_gives_a_bundle_that_serves_what_it_was_taught_and_resumes(rows, 
 
     schedule = Schedule(3, 32, 5e-3)
     monkeypatch.setattr(teaching, "SCHEDULE", schedule)
-    plan = Plan((tiny,) * teachers, 900, 600, schedule, schedule, reader=tiny, detoxify=tiny)
+    plan = Plan((tiny,) * teachers, 900, 1500, 600, schedule, schedule, reader=tiny, detoxify=tiny)
     manifest = recipe.train_cascade(rows, tmp_path / "out", tmp_path / "work", 1, ["edos"], plan)
     assert [corpus.name for corpus in manifest.corpora] == ["olid", "bluesky"]
     for mode in ("accurate", "fast"):
@@ -65,9 +68,32 @@ def test_a_plan_gives_a_bundle_that_serves_what_it_was_taught_and_resumes(rows, 
     assert recipe.train_cascade(rows, tmp_path / "again", tmp_path / "work", 1, ["edos"], plan) == manifest
 
 
+def test_training_goes_on_from_a_bundle_with_what_it_had_learned(rows, tiny, tmp_path):
+    from models.training.context.recipe import train_cascade
+
+    schedule = Schedule(3, 32, 5e-3)
+    plan = Plan((), 900, 1500, 600, schedule, schedule, reader=tiny, detoxify=tiny)
+    train_cascade(rows, tmp_path / "first", tmp_path / "work", 1, ["edos"], plan)
+    first, still = Bundle(tmp_path / "first"), Schedule(1, 256, 0.0)
+    plan = plan._replace(reader_schedule=still, gate_schedule=still)
+    train_cascade(rows, tmp_path / "second", tmp_path / "work", 1, ["edos"], plan, first)
+
+    ids = {"ids": np.array([[1, 3, 13, 5], [1, 14, 4, 0]], np.int32)}
+    for name in (GATE, READER):
+        before, after = (
+            one_thread(bundle.read(name)).run(None, ids) for bundle in (first, Bundle(tmp_path / "second"))
+        )
+        assert np.hstack(after) == pytest.approx(np.hstack(before), abs=0.15)
+
+    for seed, leave_out, cause in ((2, [], "give --seed 1"), (1, ["olid"], "has learned olid")):
+        with pytest.raises(ModelError, match=cause):
+            train_cascade(rows, tmp_path / "third", tmp_path / "work", seed, leave_out, plan, first)
+
+
 def test_no_kept_or_left_out_row_is_taught(rows):
     parts = split(rows, ["edos"], seed=1)
     assert all(parts) and sum(map(len, parts)) == len(rows)
     assert {row.corpus for row in parts.left_out} == {"edos"}
-    taught = {(row.corpus, row.group) for row in drawn(parts.taught, np.full(len(parts.taught), 0.5), 5000, seed=1)}
+    draw = [parts.taught[number] for number in drawn(parts.taught, np.full(len(parts.taught), 0.5), 5000, seed=1)]
+    taught = {(row.corpus, row.group) for row in draw}
     assert not taught & {(row.corpus, row.group) for row in parts.kept + parts.left_out}

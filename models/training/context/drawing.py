@@ -13,8 +13,8 @@ from models.training.context.targets import TRUSTED
 _MOST_REPEATS = 3
 
 
-def drawn(rows: Sequence[Row], guesses: Array, count: int, seed: int) -> list[Row]:
-    """Up to about `count` rows, with repeats. `guesses` are a cheap model's chances of an attack.
+def drawn(rows: Sequence[Row], guesses: Array, count: int, seed: int) -> Array:
+    """The numbers of up to about `count` rows, with repeats. `guesses` are a cheap model's chances of attack.
 
     The draw ignores the label. Hate corpora are half attacks already, and more would teach that the topic is the crime.
     """
@@ -28,7 +28,7 @@ def drawn(rows: Sequence[Row], guesses: Array, count: int, seed: int) -> list[Ro
         return teaches / sizes[row.corpus] ** 0.3 / (1 + (len(row.text) > LONGEST))
 
     times = _times(np.array(list(map(worth, rows, guesses.tolist()))), count, _MOST_REPEATS, seed)
-    return [rows[number] for number in np.repeat(np.arange(len(rows)), times)]
+    return np.repeat(np.arange(len(rows)), times)
 
 
 def revised(attack: Array, count: int, seed: int) -> Array:

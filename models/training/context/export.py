@@ -1,5 +1,6 @@
 """Writes the students as ONNX files."""
 
+import logging
 import tempfile
 import warnings
 from pathlib import Path
@@ -10,6 +11,9 @@ from torch import nn
 
 from models.context.pieces import WIDTH_STEP
 from models.training.context.fitting import Transformer
+
+# The quantiser gives this advice for every graph, and nobody who trains a bundle can act on it.
+logging.getLogger().addFilter(lambda record: "pre-processing" not in str(record.msg))
 
 
 def export(network: nn.Module, path: Path, quantised: list[str]) -> None:

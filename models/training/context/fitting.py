@@ -29,6 +29,7 @@ ATTENTION = "sdpa" if DEVICE.type == "cuda" else "eager"
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4  # from malloc.h
 
 transformers_logging.set_verbosity_error()  # it reports each pretrained layer that we have no use for
+transformers_logging.disable_progress_bar()
 torch.backends.cuda.enable_cudnn_sdp(False)  # it plans afresh for every shape of batch, and there are hundreds
 if platform.libc_ver()[0] == "glibc":  # else it hands each step's tensors back to the kernel, and faults them in again
     ctypes.CDLL(None).mallopt(_M_MMAP_MAX, 0)

@@ -8,9 +8,11 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from models.bundle import Manifest
+from models.bundle import Bundle, Manifest
 from models.context.cascade import ESCALATED, FILES, Cascade
+from models.corpora.catalogue import CORPORA
 from models.corpora.row import Row
+from models.errors import ModelError
 from models.fast.heads import BULLYING, Heads
 from models.fast.stack import head_files, read_inputs
 from models.meta import logistic
@@ -31,15 +33,24 @@ log = logging.getLogger(__name__)
 
 
 def train_cascade(
-    rows: Sequence[Row], out: Path, work: Path, seed: int, leave_out: Collection[str], plan: Plan
+    rows: Sequence[Row],
+    out: Path,
+    work: Path,
+    seed: int,
+    leave_out: Collection[str],
+    plan: Plan,
+    start: Bundle | None = None,
 ) -> Manifest:
+    """With `start`, the networks go on from that bundle's, and not from a pretrained model."""
+    if start:
+        _check_start(start.manifest, seed, leave_out)
     parts = split(rows, leave_out, seed)
     # Checkpoints serve only the run that would have made the same ones.
-    work /= sha256(msgspec.json.encode([parts, seed, plan])).hexdigest()[:12]
+    work /= sha256(msgspec.json.encode([parts, seed, plan, start and start.manifest.name])).hexdigest()[:12]
     work.mkdir(parents=True, exist_ok=True)
     log.info("Training on %s rows; checkpoints go to %s", f"{len(parts.taught):,}", work)
     folder = Folder.learn([row.text for row in parts.taught], [row.attack or 0 for row in parts.taught])
-    pool, targets = _train_networks(parts.taught, Stages(plan, folder, work, seed))
+    pool, targets = _train_networks(parts.taught, Stages(plan, folder, work, seed, start))
     log.info("Distilling into the fast heads")
     heads = FastHeads(folder.words).fit(relabelled(pool, targets, parts.taught)).heads_
     log.info("Fitting the meta-models on %s kept rows", f"{len(parts.kept):,}")
@@ -47,16 +58,30 @@ def train_cascade(
     return write_bundle(out, _manifest(heads, files, parts, seed), {**head_files(heads), **files})
 
 
+def _check_start(start: Manifest, seed: int, leave_out: Collection[str]) -> None:
+    """Kept and left-out rows are worth something only if the first bundle never saw them either."""
+    if not start.band:
+        raise ModelError(f"{start.name} has no networks to go on from; give a bundle of the default recipe.")
+    if start.seed != seed:
+        raise ModelError(f"{start.name} has learned the rows that seed {seed} keeps back; give --seed {start.seed}.")
+    if learned := [corpus.name for corpus in start.corpora if corpus.name in leave_out]:
+        raise ModelError(f"{start.name} has learned {learned[0]}, so it cannot be left out; train without --from.")
+
+
 def _train_networks(rows: Sequence[Row], stages: Stages) -> tuple[list[Row], Targets]:
     """Return the lessons, and what the students are taught of them."""
     # N-grams, which cost nothing, pick the rows that are worth the networks' time.
     trusted = [Row(row.text, row.attack, row.weight) for row in rows if row.weight >= TRUSTED]
     guesses = logistic(FastHeads(stages.folder.words).fit(trusted).transform(rows)["bullying"])
-    draw = drawn(rows, guesses, stages.plan.draw, stages.seed)
-    labelled = annotated(draw, stages.second_opinion(draw))
+    numbers = drawn(rows, guesses, stages.plan.draw, stages.seed)
+    draw, opinion = [rows[number] for number in numbers], guesses[numbers]
+    asked = [number for number, row in enumerate(draw) if not CORPORA[row.corpus].tricky]  # the rest would fool it
+    opinion[asked] = stages.second_opinion([draw[number] for number in asked])
+    labelled = annotated(draw, opinion)
     stages.train_reader(draw, labelled)
 
-    pool = lessons(rows, stages.seed)
+    widened = drawn(rows, guesses, stages.plan.sources, stages.seed + 1)
+    pool = lessons([rows[number] for number in widened], stages.seed)
     targets = taught(pool, stages.teachers_logits(draw, labelled, pool))
     again = revised(targets.chances[:, BULLYING], stages.plan.revision, stages.seed)
     stages.train_reader([pool[number] for number in again], targets.pick(again))

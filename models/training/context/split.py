@@ -7,12 +7,8 @@ from zlib import crc32
 from models.corpora.row import Row
 
 KEPT_SHARE = 0.06
-_OTHER_SHARES = {
-    "bluesky": 0.6,  # small, and the only sample of a live stream
-    "formspring": 0.3,  # of its few users, some of whom have hardly a post
-    "kaggle-insults": 0.12,
-    "written": 0.0,  # some cases are the only ones of their kind
-}
+# Bluesky is small, and the only sample of a live stream. Some written cases are the only ones of their kind.
+_OTHER_SHARES = {"bluesky": 0.6, "written": 0.0}
 
 
 class Split(NamedTuple):

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from models.bundle import Bundle
 from models.compiled import Array
 from models.context.networks import GATE, PIECES, READER
 from models.context.pieces import Vocabulary
@@ -19,6 +20,7 @@ from models.training.context.fitting import Block, Transformer, fit
 from models.training.context.labelling import predict
 from models.training.context.lessons import copies
 from models.training.context.plan import Plan
+from models.training.context.restoring import restore
 from models.training.context.targets import Targets
 
 log = logging.getLogger(__name__)
@@ -30,8 +32,8 @@ _BURIED_BY_ROUND, _BURIED_FOR_GATE = (0.05, 0.35), 0.25
 
 
 class Stages:
-    def __init__(self, plan: Plan, folder: Folder, work: Path, seed: int) -> None:
-        self.plan, self.folder, self.work, self.seed = plan, folder, work, seed
+    def __init__(self, plan: Plan, folder: Folder, work: Path, seed: int, start: Bundle | None) -> None:
+        self.plan, self.folder, self.work, self.seed, self.start = plan, folder, work, seed, start
         self._rounds = 0
 
     def second_opinion(self, rows: Sequence[Row]) -> Array:
@@ -78,6 +80,8 @@ class Stages:
         torch.manual_seed(self.seed)
         reader, vocabulary = self._tuned()
         gate = students.Gate(reader)
+        if self.start:
+            restore(gate, self.start.read(GATE))
         log.info("Distilling into the gate, on %s posts", f"{len(lessons):,}")
         fit(gate, *self._blocks(lessons, targets, vocabulary, _BURIED_FOR_GATE), self.plan.gate_schedule, self.seed)
         # Eight-bit products take their scale from the whole batch, and the gate reads posts in batches.
@@ -91,7 +95,12 @@ class Stages:
         return np.load(saved)["logits"] * np.float32(_LOGIT_STEP)
 
     def _pretrained(self, rows: Sequence[Row]) -> tuple[Transformer, Vocabulary]:
-        reader, vocabulary = students.pretrained_reader(self.plan.reader, self.folder.fold([row.text for row in rows]))
+        if self.start:
+            vocabulary = Vocabulary(self.start.read(PIECES).decode().split("\n"))
+            restore(reader := students.blank_reader(self.plan.reader, vocabulary), self.start.read(READER))
+        else:
+            folded = self.folder.fold([row.text for row in rows])
+            reader, vocabulary = students.pretrained_reader(self.plan.reader, folded)
         (self.work / PIECES).write_bytes("\n".join(vocabulary.pieces).encode())
         return reader, vocabulary
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor, nn
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from models.compiled import Array
 from models.context.pieces import SPECIAL, UNKNOWN, WINDOW, Cut, Vocabulary, Windows, frames
@@ -15,7 +15,7 @@ from models.corpora.row import Row
 from models.text.folder import Folder
 from models.training.context.fitting import ATTENTION, UNMARKED, Block, Head, Transformer
 
-GATE_EMBEDDING, GATE_STATE = 128, 128
+GATE_EMBEDDING, GATE_STATE = 128, 96
 _COMMON_WORD, _COMMON_EMOJI = 1.2e-4, 1e-5  # uses a text that earn a piece of its own
 
 
@@ -54,6 +54,12 @@ def pretrained_reader(name: str, folded: Sequence[str]) -> tuple[Transformer, Vo
     table = torch.cat([table, *(table[parts].mean(0, keepdim=True) for parts in added.values())])
     encoder.set_input_embeddings(nn.Embedding.from_pretrained(table, freeze=False))
     return Transformer(encoder), Vocabulary([*old.pieces, *added])
+
+
+def blank_reader(name: str, vocabulary: Vocabulary) -> Transformer:
+    """A network of the pretrained model's shape, for a bundle's weights."""
+    config = AutoConfig.from_pretrained(name, vocab_size=len(vocabulary.pieces))
+    return Transformer(AutoModel.from_config(config, add_pooling_layer=False, attn_implementation=ATTENTION))
 
 
 def _parts(word: str, vocabulary: Vocabulary) -> list[int]:

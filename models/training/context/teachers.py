@@ -11,7 +11,6 @@ from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassificati
 
 from models.compiled import Array
 from models.context.pieces import WINDOW
-from models.corpora.catalogue import CORPORA
 from models.corpora.row import Row
 from models.training.context.fitting import ATTENTION, Block, Transformer, fit
 from models.training.context.labelling import predict
@@ -44,7 +43,7 @@ def detoxify_logits(name: str, texts: Sequence[str]) -> Array:
 
 def second_opinion(name: str, rows: Sequence[Row], logits: Array) -> Array:
     """Each row's chance of being an attack, from Detoxify's logits weighed to fit our policy."""
-    plain = np.array([row.attack is not None and not row.doubtful and not CORPORA[row.corpus].tricky for row in rows])
+    plain = np.array([row.attack is not None and not row.doubtful for row in rows])
     attacks, weights = labels(rows)
     columns = {str(number): column for number, column in enumerate(logits.T)}
     fitted = fit_meta({key: column[plain] for key, column in columns.items()}, attacks[plain], weights[plain])
