@@ -29,7 +29,9 @@ def main():
     comments = read_corpus(CORPORA["goemotions"], args.data)
     fillers = [row.text for row in comments if row.test and row.emotion == "happy-inactive"]
     changes = {"none": lambda text, _: text, **DISGUISES}
-    changes |= {f"buried among {count} harmless posts": burying(fillers, count) for count in (3, 20)}
+    for count in (3, 20):
+        changes[f"buried among {count} harmless posts"] = bury = burying(fillers, count)
+        changes[f"those {count} posts alone"] = lambda _, chance, bury=bury: bury("", chance)
     columns = []
     for mode in ("accurate", "fast"):
         detector = Detector.load(args.model, mode)

@@ -7,7 +7,7 @@ import numpy as np
 from models.bundle import Bundle
 from models.compiled import Array
 from models.context.networks import GATE, PIECES, READER, Network
-from models.context.pieces import WINDOW, Cut, Vocabulary, Windows, windows
+from models.context.pieces import WINDOW, Cut, Vocabulary, Windows, passages, windows
 from models.fast.heads import BULLYING, EMOTION, URGENT, Reading
 from models.fast.stack import meta_inputs
 from models.meta import Opinions, logistic
@@ -16,7 +16,8 @@ from models.text.folder import Folder
 FILES = (PIECES, GATE, READER)
 SETTLED, ESCALATED = "settled", "escalated"  # the two meta-models
 _GATE_AT_ONCE = 16
-_MOST_ESCALATED = 4  # windows of one post, so that a long post's cost is the gate's
+_MOST_ESCALATED = 2  # windows of one post, so that a long post's cost is the gate's
+_DILUTING, _DILUTION = 40, 1.0  # from this many pieces, harmless text can take about this much off an attack's logit
 
 
 class Cascade:
@@ -25,14 +26,14 @@ class Cascade:
     def __init__(self, folder: Folder, files: Mapping[str, bytes], band: tuple[float, float]) -> None:
         self.folder, self.band = folder, band
         self.vocabulary = Vocabulary(files[PIECES].decode().split("\n"))
+        self._stops = np.concatenate([self.vocabulary[mark] for mark in ".!?"])
         self._gate, self._reader = Network(files[GATE], _GATE_AT_ONCE), Network(files[READER], 1)
 
     def read(self, fast: Reading) -> tuple[Reading, Opinions]:
         """The reading is the fast heads', with the context models' logits, windows and blame in place of theirs."""
         cut = self.vocabulary.cut(self.folder.spell(fast.tokens))
-        spans = windows(cut)
-        firsts = np.flatnonzero(np.diff(spans.owners, prepend=-1))  # each post's first window
-        logits, evidence = self._gate.read(cut, spans)
+        spans, logits, evidence = self._ask_gate(cut)
+        firsts = _firsts(spans)
 
         gate = logits[:, BULLYING].copy()
         order = np.lexsort((-gate, spans.owners))  # post by post, worst window first
@@ -61,6 +62,26 @@ class Cascade:
             "transformer": np.where(escalated, worst_logits[:, BULLYING], np.nan),
         }
         return reading, Opinions(inputs, {SETTLED: ~escalated, ESCALATED: escalated})
+
+    def _ask_gate(self, cut: Cut) -> tuple[Windows, Array, Array]:
+        """Every window, and in a long post that looks bad, the passages around its worst piece."""
+        spans = windows(cut)
+        logits, evidence = self._gate.read(cut, spans)
+        worst = np.lexsort((-logits[:, BULLYING], spans.owners))[_firsts(spans)]
+        worst = worst[(np.diff(cut.texts) > _DILUTING) & (logits[worst, BULLYING] >= self.band[0] - _DILUTION)]
+        if not len(worst):
+            return spans, logits, evidence
+        hottest = np.where(np.arange(WINDOW) < spans.lengths[worst, None], evidence[worst], -np.inf).argmax(axis=1)
+        closer = passages(cut, self._stops, spans.owners[worst], spans.starts[worst] + hottest)
+        both = zip((*spans, logits, evidence), (*closer, *self._gate.read(cut, closer)), strict=True)
+        order = np.argsort(np.append(spans.owners, closer.owners), kind="stable")
+        *columns, logits, evidence = (np.concatenate(pair)[order] for pair in both)
+        return Windows(*columns), logits, evidence
+
+
+def _firsts(spans: Windows) -> Array:
+    """Each post's first window."""
+    return np.flatnonzero(np.diff(spans.owners, prepend=-1))
 
 
 def load_cascade(bundle: Bundle, folder: Folder) -> Cascade:

@@ -11,7 +11,7 @@ from models.compiled import Array
 SPECIAL = ("[SEP]", "[CLS]", "[UNK]")  # every vocabulary starts with these
 FILLER, OPENER, UNKNOWN = range(3)
 WINDOW, STRIDE = 95, 64  # in pieces: any run of 31 lies whole in some window
-_SHORT, _SHORT_STRIDE, _DILUTING = 31, 16, 40  # past the last, harmless text around an attack starts to hide it
+_SENTENCES = 2  # that a passage may run each way from its centre
 # A window is filled up to a multiple of this. Its width thus depends on itself alone, and never on its neighbours.
 WIDTH_STEP = 4
 _MOST_LETTERS = 24  # of a word that are read
@@ -73,21 +73,24 @@ class Vocabulary(dict[str, tuple[int, ...]]):
 
 
 def windows(cut: Cut) -> Windows:
-    """Overlapping windows over the whole of each text. A longer text is also read in short ones."""
+    """Overlapping windows over the whole of each text. The last ends with the text, so none is a stub."""
     sizes = np.diff(cut.texts)
-    kinds = _sliding(cut, WINDOW, STRIDE, np.True_), _sliding(cut, _SHORT, _SHORT_STRIDE, sizes > _DILUTING)
-    joined = Windows(*map(np.concatenate, zip(*kinds, strict=True)))
-    return joined.pick(np.argsort(joined.owners, kind="stable"))
-
-
-def _sliding(cut: Cut, width: int, stride: int, chosen: Array | np.bool_) -> Windows:
-    """The last window ends with the text, so none is a stub."""
-    sizes = np.diff(cut.texts)
-    counts = chosen * (1 + np.maximum(sizes - width + stride - 1, 0) // stride)
+    counts = 1 + np.maximum(sizes - WINDOW + STRIDE - 1, 0) // STRIDE
     owners = np.repeat(np.arange(len(sizes)), counts)
     places = np.arange(len(owners)) - (counts.cumsum() - counts)[owners]
-    lengths = np.minimum(sizes, width)[owners]
-    return Windows(owners, cut.texts[owners] + np.minimum(places * stride, sizes[owners] - lengths), lengths)
+    lengths = np.minimum(sizes, WINDOW)[owners]
+    return Windows(owners, cut.texts[owners] + np.minimum(places * STRIDE, sizes[owners] - lengths), lengths)
+
+
+def passages(cut: Cut, stops: Array, owners: Array, centres: Array) -> Windows:
+    """The runs of whole sentences around one piece of each of these texts. The ids in `stops` end a sentence."""
+    breaks, centres = np.union1d(np.flatnonzero(np.isin(cut.ids, stops)) + 1, cut.texts), centres[:, None]
+    after, steps = np.searchsorted(breaks, centres, "right"), np.arange(_SENTENCES)
+    starts, ends = breaks.take(after - 1 - steps, mode="clip"), breaks.take(after + steps, mode="clip")
+    starts = starts.clip(min=np.maximum(cut.texts[owners, None], centres - WINDOW // 2))
+    ends = ends.clip(max=np.minimum(cut.texts[owners + 1, None], centres + WINDOW // 2))
+    runs = np.broadcast_arrays(owners[:, None, None], starts[:, :, None], ends[:, None] - starts[:, :, None])
+    return Windows(*np.unique(np.reshape(runs, (3, -1)), axis=1))
 
 
 def frames(values: Array, spans: Windows, opener: int = OPENER, filler: int = FILLER) -> Iterator[tuple[Array, Array]]:

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 FOLDS = 4
 # The promise is 3% of everyday posts; the rest is a margin for streams unlike ours.
-EVERYDAY_SHARE = 0.024
+EVERYDAY_SHARE = 0.026
 
 
 def out_of_fold(base: BaseEstimator, rows: Sequence[Row], seed: int, jobs: int) -> dict[str, Array]:

@@ -2,9 +2,20 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from models.context.pieces import FILLER, OPENER, SPECIAL, STRIDE, UNKNOWN, WINDOW, Vocabulary, frames, windows
+from models.context.pieces import (
+    FILLER,
+    OPENER,
+    SPECIAL,
+    STRIDE,
+    UNKNOWN,
+    WINDOW,
+    Vocabulary,
+    frames,
+    passages,
+    windows,
+)
 
-PIECES = [*SPECIAL, "a", "un", "unkind", "##kind", "##ly", "'", "s"]
+PIECES = [*SPECIAL, "a", "un", "unkind", "##kind", "##ly", "'", "s", "."]
 
 
 def test_the_longest_piece_is_taken_first_and_an_apostrophe_starts_afresh():
@@ -28,6 +39,29 @@ def test_windows_cover_each_text_with_overlap_and_never_cross_into_another(sizes
         assert (own.starts[0], own.starts[-1] + own.lengths[-1]) == tuple(cut.texts[text : text + 2])
         assert own.lengths.max() <= WINDOW
         assert (np.diff(np.sort(own.starts[own.lengths == own.lengths.max()])) <= STRIDE).all()
+
+
+def test_passages_are_the_runs_of_sentences_around_a_piece():
+    vocabulary = Vocabulary(PIECES)
+    cut = vocabulary.cut(["s s", "s . a . un unkind . a a . s", "s"])
+    found = passages(cut, np.array(vocabulary["."]), np.array([1]), np.array([7]))
+    read = [
+        " ".join(PIECES[piece] for piece in cut.ids[start : start + length])
+        for start, length in zip(found.starts, found.lengths, strict=True)
+    ]
+    assert read == ["a . un unkind .", "a . un unkind . a a .", "un unkind .", "un unkind . a a ."]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.lists(st.sampled_from(["a", ".", "a " * 60]), min_size=1, max_size=12), min_size=1), st.randoms())
+def test_a_passage_holds_its_centre_fits_a_window_and_stays_in_its_text(texts, random):
+    vocabulary = Vocabulary(PIECES)
+    cut = vocabulary.cut([" ".join(words) for words in texts])
+    centres = np.array([random.randrange(*cut.texts[text : text + 2].tolist()) for text in range(len(texts))])
+    owners, starts, lengths = passages(cut, np.array(vocabulary["."]), np.arange(len(texts)), centres)
+    assert set(owners) == set(range(len(texts))) and lengths.max() <= WINDOW
+    assert ((cut.texts[owners] <= starts) & (starts <= centres[owners])).all()
+    assert ((centres[owners] < starts + lengths) & (starts + lengths <= cut.texts[owners + 1])).all()
 
 
 def test_a_window_is_framed_alike_whatever_its_neighbours():

@@ -11,10 +11,11 @@ from models.corpora.row import Row
 from models.fast.heads import Heads
 from models.meta import MetaModel, Opinions
 from models.text.folder import blocks
+from models.training.measures import streams
 from models.training.stacking import fit_meta
 
-ESCALATED_SHARE = 0.06  # of everyday posts. It sets the speed.
-SURE = 3.5  # from this logit up, the gate settles a post as an attack
+ESCALATED_SHARE = 0.05  # of any stream of everyday posts. It sets the speed.
+SURE = 3.0  # from this logit up, the gate settles a post as an attack
 _LEAST_WEIGHT = 0.4  # of a row that the meta-models believe
 
 
@@ -30,8 +31,9 @@ def labels(rows: Sequence[Row]) -> tuple[Array, Array]:
 
 def pick_band(heads: Heads, files: Mapping[str, bytes], rows: Sequence[Row]) -> tuple[float, float]:
     gate_alone = Cascade(heads.folder, files, (np.inf, np.inf))
-    texts = [row.text for row in rows if CORPORA[row.corpus].everyday]
-    low = np.quantile(opinions(heads, gate_alone, texts).inputs["context"], 1 - ESCALATED_SHARE)
+    everyday = [row for row in rows if CORPORA[row.corpus].everyday]
+    logits = opinions(heads, gate_alone, [row.text for row in everyday]).inputs["context"]
+    low = max(np.quantile(stream, 1 - ESCALATED_SHARE) for stream in streams(everyday, logits).values())
     return round(float(low), 3), SURE
 
 
