@@ -31,6 +31,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     recipe: str
     language: str
     seed: int
+    start: str = ""  # the bundle whose networks this one went on from
     thresholds: dict[str, Probability]  # by mode
     band: tuple[float, float] | None = None  # the gate's logits that escalate a post; None without context models
     metas: dict[str, MetaModel]

@@ -46,13 +46,15 @@ def _card(manifest: Manifest) -> str:
     metrics = "\n".join(f"| {name} | {value:.3f} |" for name, value in manifest.metrics.items())
     corpora = "\n".join(f"| {c.name} | {c.credit} | {c.licence} | {c.rows:,} |" for c in manifest.corpora)
     terms = f"\n\n**The model is {manifest.terms}.**" if manifest.terms else ""
+    start = manifest.start and f", going on from the networks of {manifest.start}"
     held = "The bundle holds weights and a list of common words, and no text from these corpora."
     if RECIPE in manifest.files:
         held = f"`{RECIPE}` is a pickle, which runs code when it is loaded. It holds phrases from the first corpus."
     return f"""\
 # Model card: {manifest.name}
 
-Written by `upstander train {manifest.recipe}`, with seed {manifest.seed}. Language: `{manifest.language}`.{terms}
+Written by `upstander train {manifest.recipe}`, with seed {manifest.seed}{start}.
+Language: `{manifest.language}`.{terms}
 
 ## Use
 

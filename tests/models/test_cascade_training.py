@@ -77,6 +77,7 @@ def test_training_goes_on_from_a_bundle_with_what_it_had_learned(rows, tiny, tmp
     first, still = Bundle(tmp_path / "first"), Schedule(1, 256, 0.0)
     plan = plan._replace(reader_schedule=still, gate_schedule=still)
     train_cascade(rows, tmp_path / "second", tmp_path / "work", 1, ["edos"], plan, first)
+    assert f"from the networks of {first.manifest.name}" in (tmp_path / "second/README.md").read_text()
 
     ids = {"ids": np.array([[1, 3, 13, 5], [1, 14, 4, 0]], np.int32)}
     for name in (GATE, READER):

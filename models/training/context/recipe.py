@@ -55,7 +55,8 @@ def train_cascade(
     heads = FastHeads(folder.words).fit(relabelled(pool, targets, parts.taught)).heads_
     log.info("Fitting the meta-models on %s kept rows", f"{len(parts.kept):,}")
     files = {name: (work / name).read_bytes() for name in FILES}
-    return write_bundle(out, _manifest(heads, files, parts, seed), {**head_files(heads), **files})
+    manifest = msgspec.structs.replace(_manifest(heads, files, parts, seed), start=start.manifest.name if start else "")
+    return write_bundle(out, manifest, {**head_files(heads), **files})
 
 
 def _check_start(start: Manifest, seed: int, leave_out: Collection[str]) -> None:
