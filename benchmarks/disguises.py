@@ -38,8 +38,9 @@ def main():
         caught = list(compress(texts, detector.score(texts).flagged & attacks))
         for group in (caught, list(compress(texts, ~attacks))):
             chance = Random(0)
-            changed = ([change(text, chance) for text in group] for change in changes.values())
-            columns.append([f"{detector.score(posts).flagged.mean():.1%}" for posts in changed])
+            changed = {name: [change(text, chance) for text in group] for name, change in changes.items()}
+            shares = {name: f"{detector.score(posts).flagged.mean():.1%}" for name, posts in changed.items()}
+            columns.append(["" if group is caught and "alone" in name else share for name, share in shares.items()])
     header = ["disguise", "still caught", "harmless flagged", "fast: still caught", "fast: harmless flagged"]
     print_rows(header, zip(changes, *columns, strict=True))
 
