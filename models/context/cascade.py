@@ -25,7 +25,7 @@ class Cascade:
 
     def __init__(self, folder: Folder, files: Mapping[str, bytes], band: tuple[float, float]) -> None:
         self.folder, self.band = folder, band
-        self.vocabulary = Vocabulary(files[PIECES].decode().split("\n"))
+        self.vocabulary = Vocabulary.load(files[PIECES])
         self._stops = np.concatenate([self.vocabulary[mark] for mark in ".!?"])
         self._gate, self._reader = Network(files[GATE], _GATE_AT_ONCE), Network(files[READER], 1)
 

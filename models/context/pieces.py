@@ -40,6 +40,10 @@ class Vocabulary(dict[str, tuple[int, ...]]):
         self.pieces = pieces
         self._ids = {piece: number for number, piece in enumerate(pieces)}
 
+    @classmethod
+    def load(cls, content: bytes) -> "Vocabulary":
+        return cls(content.decode().split("\n"))
+
     def __missing__(self, word: str) -> tuple[int, ...]:
         if len(word) > _MOST_LETTERS:
             return self[word[:_MOST_LETTERS]]

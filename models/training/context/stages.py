@@ -96,7 +96,7 @@ class Stages:
 
     def _pretrained(self, rows: Sequence[Row]) -> tuple[Transformer, Vocabulary]:
         if self.start:
-            vocabulary = Vocabulary(self.start.read(PIECES).decode().split("\n"))
+            vocabulary = Vocabulary.load(self.start.read(PIECES))
             restore(reader := students.blank_reader(self.plan.reader, vocabulary), self.start.read(READER))
         else:
             folded = self.folder.fold([row.text for row in rows])
@@ -106,7 +106,7 @@ class Stages:
 
     def _tuned(self) -> tuple[Transformer, Vocabulary]:
         reader = torch.load(self.work / _TUNED.format(self._rounds), map_location="cpu", weights_only=False)
-        return reader, Vocabulary((self.work / PIECES).read_bytes().decode().split("\n"))
+        return reader, Vocabulary.load((self.work / PIECES).read_bytes())
 
     def _blocks(
         self, rows: Sequence[Row], targets: Targets, vocabulary: Vocabulary, buried: float
