@@ -16,7 +16,7 @@ from models.text.folder import Folder
 FILES = (PIECES, GATE, READER)
 SETTLED, ESCALATED = "settled", "escalated"  # the two meta-models
 _GATE_AT_ONCE = 16
-_MOST_ESCALATED = 2  # windows of one post, so that a long post's cost is the gate's
+_WORST_READ = 2  # windows of one post, and one more from elsewhere in it, so that a long post's cost is the gate's
 _DILUTING, _DILUTION = 40, 1.0  # from this many pieces, harmless text can take about this much off an attack's logit
 
 
@@ -39,8 +39,8 @@ class Cascade:
         order = np.lexsort((-gate, spans.owners))  # post by post, worst window first
         worst_gate = gate[order[firsts]]
         escalated = (worst_gate >= self.band[0]) & (worst_gate < self.band[1])
-        among_worst = np.arange(len(order)) - firsts[spans.owners] < _MOST_ESCALATED
-        doubted = order[escalated[spans.owners] & among_worst & (gate[order] >= self.band[0])]
+        chosen = suspects(spans, evidence, order, firsts)
+        doubted = chosen[escalated[spans.owners[chosen]] & (gate[chosen] >= self.band[0])]
         logits[doubted], evidence[doubted] = self._reader.read(cut, spans.pick(doubted))
 
         # In an escalated post, only a window that the reader has read can be the worst.
@@ -71,8 +71,7 @@ class Cascade:
         worst = worst[(np.diff(cut.texts) > _DILUTING) & (logits[worst, BULLYING] >= self.band[0] - _DILUTION)]
         if not len(worst):
             return spans, logits, evidence
-        hottest = np.where(np.arange(WINDOW) < spans.lengths[worst, None], evidence[worst], -np.inf).argmax(axis=1)
-        closer = passages(cut, self._stops, spans.owners[worst], spans.starts[worst] + hottest)
+        closer = passages(cut, self._stops, spans.owners[worst], _worst_pieces(spans.pick(worst), evidence[worst]))
         both = zip((*spans, logits, evidence), (*closer, *self._gate.read(cut, closer)), strict=True)
         order = np.argsort(np.append(spans.owners, closer.owners), kind="stable")
         *columns, logits, evidence = (np.concatenate(pair)[order] for pair in both)
@@ -82,6 +81,20 @@ class Cascade:
 def _firsts(spans: Windows) -> Array:
     """Each post's first window."""
     return np.flatnonzero(np.diff(spans.owners, prepend=-1))
+
+
+def _worst_pieces(spans: Windows, evidence: Array) -> Array:
+    return spans.starts + np.where(np.arange(WINDOW) < spans.lengths[:, None], evidence, -np.inf).argmax(axis=1)
+
+
+def suspects(spans: Windows, evidence: Array, order: Array, firsts: Array) -> Array:
+    """Each post's worst windows, and the worst that lacks its worst piece: one false alarm must not hide an attack."""
+    worst, ranked = order[firsts], spans.pick(order)
+    piece = _worst_pieces(spans.pick(worst), evidence[worst])[ranked.owners]
+    elsewhere = np.flatnonzero((piece < ranked.starts) | (piece >= ranked.starts + ranked.lengths))
+    chosen = np.arange(len(order)) - firsts[ranked.owners] < _WORST_READ
+    chosen[elsewhere[_firsts(ranked.pick(elsewhere))]] = True
+    return order[chosen]
 
 
 def load_cascade(bundle: Bundle, folder: Folder) -> Cascade:

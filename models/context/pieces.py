@@ -87,14 +87,18 @@ def windows(cut: Cut) -> Windows:
 
 
 def passages(cut: Cut, stops: Array, owners: Array, centres: Array) -> Windows:
-    """The runs of whole sentences around one piece of each of these texts. The ids in `stops` end a sentence."""
+    """The runs of whole sentences around one piece of each of these texts. The ids in `stops` end a sentence.
+
+    A whole text is no passage, since its window reads it.
+    """
     breaks, centres = np.union1d(np.flatnonzero(np.isin(cut.ids, stops)) + 1, cut.texts), centres[:, None]
     after, steps = np.searchsorted(breaks, centres, "right"), np.arange(_SENTENCES)
     starts, ends = breaks.take(after - 1 - steps, mode="clip"), breaks.take(after + steps, mode="clip")
     starts = starts.clip(min=np.maximum(cut.texts[owners, None], centres - WINDOW // 2))
     ends = ends.clip(max=np.minimum(cut.texts[owners + 1, None], centres + WINDOW // 2))
     runs = np.broadcast_arrays(owners[:, None, None], starts[:, :, None], ends[:, None] - starts[:, :, None])
-    return Windows(*np.unique(np.reshape(runs, (3, -1)), axis=1))
+    found = Windows(*np.unique(np.reshape(runs, (3, -1)), axis=1))
+    return found.pick(found.lengths < np.diff(cut.texts)[found.owners])
 
 
 def frames(values: Array, spans: Windows, opener: int = OPENER, filler: int = FILLER) -> Iterator[tuple[Array, Array]]:

@@ -2,6 +2,7 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from models.context.cascade import suspects
 from models.context.pieces import (
     FILLER,
     OPENER,
@@ -10,6 +11,7 @@ from models.context.pieces import (
     UNKNOWN,
     WINDOW,
     Vocabulary,
+    Windows,
     frames,
     passages,
     windows,
@@ -59,9 +61,19 @@ def test_a_passage_holds_its_centre_fits_a_window_and_stays_in_its_text(texts, r
     cut = vocabulary.cut([" ".join(words) for words in texts])
     centres = np.array([random.randrange(*cut.texts[text : text + 2].tolist()) for text in range(len(texts))])
     owners, starts, lengths = passages(cut, np.array(vocabulary["."]), np.arange(len(texts)), centres)
-    assert set(owners) == set(range(len(texts))) and lengths.max() <= WINDOW
+    sizes = np.diff(cut.texts)
+    assert set(owners) >= set(np.flatnonzero(sizes > WINDOW))
+    assert ((lengths <= WINDOW) & (lengths < sizes[owners])).all()
     assert ((cut.texts[owners] <= starts) & (starts <= centres[owners])).all()
     assert ((centres[owners] < starts + lengths) & (starts + lengths <= cut.texts[owners + 1])).all()
+
+
+def test_one_bad_spot_does_not_take_all_of_the_readers_turns():
+    spans = Windows(np.array([0, 0, 0, 0, 0, 1]), np.array([0, 64, 128, 8, 10, 300]), np.array([95, 95, 95, 9, 4, 7]))
+    evidence = np.zeros((6, WINDOW))
+    evidence[4, 1] = 1  # the worst piece, which windows 0, 3 and 4 hold
+    worst_first = np.array([4, 3, 0, 2, 1, 5])
+    assert suspects(spans, evidence, worst_first, np.array([0, 5])).tolist() == [4, 3, 2, 5]
 
 
 def test_a_window_is_framed_alike_whatever_its_neighbours():
