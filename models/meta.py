@@ -44,5 +44,8 @@ class Opinions(NamedTuple):
         """The inputs for the posts that this meta-model scores."""
         return {name: column[self.routes[meta]] for name, column in self.inputs.items()}
 
+    def logits(self, metas: Mapping[str, MetaModel]) -> Array:
+        return np.select([*self.routes.values()], [metas[name].logits(self.inputs) for name in self.routes])
+
     def probabilities(self, metas: Mapping[str, MetaModel]) -> Array:
-        return logistic(np.select([*self.routes.values()], [metas[name].logits(self.inputs) for name in self.routes]))
+        return logistic(self.logits(metas))

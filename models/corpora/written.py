@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from models.corpora.reading import lines
 from models.corpora.row import Corpus, Row
-from models.verdict import CATEGORIES, SEVERITIES
+from models.verdict import CATEGORIES, EMOTIONS, SEVERITIES
 
 CASES = Path(__file__).with_name("cases")
 DRAWS = 50  # for each template; repeats are dropped
@@ -49,6 +49,7 @@ def _cases(template: str, labels: list[str], words: dict[str, list[str]]) -> Ite
         trimmed = "{opener} " * (chance.random() < 0.25) + template + " {closer}" * (chance.random() < 0.3)
         text, slots = _expand(trimmed, {**words, "id": [identity.adjective], "groups": [identity.plural]}, chance)
         row = Row(text, float(attack), urgent="urgent" in labels, group=template)
+        row.emotion = next((label for label in labels if label in EMOTIONS), None)
         if attack:
             row.hate = bool(slots & {"id", "groups"}) or None
             row.severity = next(label for label in labels if label in SEVERITIES)

@@ -1,4 +1,4 @@
-"""Both plans of the default recipe, with a tiny random transformer in place of each pretrained one."""
+"""The default recipe, with a tiny random transformer in place of each pretrained one."""
 
 import string
 from random import Random
@@ -13,6 +13,7 @@ from models.detector import Detector
 from models.errors import ModelError
 from models.training.context.drawing import drawn
 from models.training.context.plan import Plan, Schedule
+from models.training.context.priors import lifted, lifts
 from models.training.context.split import split
 
 NOISE = ["today", "with", "some", "very", "river", "table", "green", "walk", "seven", "music"]
@@ -50,14 +51,13 @@ def tiny(tmp_path_factory):
     return str(folder)
 
 
-@pytest.mark.parametrize("teachers", [0, 1])
-def test_a_plan_gives_a_bundle_that_serves_what_it_was_taught_and_resumes(rows, tiny, teachers, tmp_path, monkeypatch):
-    from models.training.context import recipe, stages
-    from models.training.context import teachers as teaching
+def test_a_plan_gives_a_bundle_that_serves_what_it_was_taught_and_resumes(rows, tiny, tmp_path, monkeypatch):
+    from models.training.context import recipe, stages, teachers
 
     schedule = Schedule(3, 32, 5e-3)
-    monkeypatch.setattr(teaching, "SCHEDULE", schedule)
-    plan = Plan((tiny,) * teachers, 900, 1500, 600, schedule, schedule, reader=tiny, detoxify=tiny)
+    plan = Plan(
+        (tiny, tiny), 900, 1500, 600, schedule._replace(frozen=1), schedule, schedule, reader=tiny, detoxify=tiny
+    )
     manifest = recipe.train_cascade(rows, tmp_path / "out", tmp_path / "work", 1, ["edos"], plan)
     assert [corpus.name for corpus in manifest.corpora] == ["olid", "bluesky"]
     for mode in ("accurate", "fast"):
@@ -65,6 +65,7 @@ def test_a_plan_gives_a_bundle_that_serves_what_it_was_taught_and_resumes(rows, 
         assert attack > 0.5 > harmless
 
     monkeypatch.delattr(stages, "fit")
+    monkeypatch.delattr(teachers, "fit")
     assert recipe.train_cascade(rows, tmp_path / "again", tmp_path / "work", 1, ["edos"], plan) == manifest
 
 
@@ -72,7 +73,7 @@ def test_training_goes_on_from_a_bundle_with_what_it_had_learned(rows, tiny, tmp
     from models.training.context.recipe import train_cascade
 
     schedule = Schedule(3, 32, 5e-3)
-    plan = Plan((), 900, 1500, 600, schedule, schedule, reader=tiny, detoxify=tiny)
+    plan = Plan((tiny,), 900, 1500, 600, schedule, schedule, schedule, reader=tiny, detoxify=tiny)
     train_cascade(rows, tmp_path / "first", tmp_path / "work", 1, ["edos"], plan)
     first, still = Bundle(tmp_path / "first"), Schedule(1, 256, 0.0)
     plan = plan._replace(reader_schedule=still, gate_schedule=still)
@@ -98,3 +99,11 @@ def test_no_kept_or_left_out_row_is_taught(rows):
     draw = [parts.taught[number] for number in drawn(parts.taught, np.full(len(parts.taught), 0.5), 5000, seed=1)]
     taught = {(row.corpus, row.group) for row in draw}
     assert not taught & {(row.corpus, row.group) for row in parts.kept + parts.left_out}
+
+
+def test_attacks_count_for_more_only_in_a_corpus_where_they_are_rare():
+    shares = {"formspring": 15, "olid": 50, "airline": 0}
+    rows = [Row("", float(n < share), corpus=corpus) for corpus, share in shares.items() for n in range(100)]
+    rare, common, none = lifts(rows)[::100]
+    assert lifted(np.array(0.15), rare) == pytest.approx(0.3)
+    assert common == none == 1

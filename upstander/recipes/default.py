@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     corpora.add_arguments(parser)
     settings.add_home(parser)
-    help = "gpu tunes two large teachers first; cpu does without them"
+    help = "cpu tunes one large teacher; gpu tunes two, on seven times the rows"
     settings.setting(parser, "--plan", help, "cpu", **settings.one_of("cpu", "gpu"))
     help = "rows to tune on, in place of the plan's number; every stage grows or shrinks with it"
     settings.setting(parser, "--rows", help, type=settings.count, metavar="N")

@@ -8,6 +8,7 @@ import numpy as np
 from models.compiled import Array
 from models.corpora.row import Row
 from models.training.context.lessons import LONGEST
+from models.training.context.priors import lifts, times_counted
 from models.training.context.targets import TRUSTED
 
 _MOST_REPEATS = 3
@@ -16,7 +17,8 @@ _MOST_REPEATS = 3
 def drawn(rows: Sequence[Row], guesses: Array, count: int, seed: int) -> Array:
     """The numbers of up to about `count` rows, with repeats. `guesses` are a cheap model's chances of attack.
 
-    The draw ignores the label. Hate corpora are half attacks already, and more would teach that the topic is the crime.
+    Attacks are favoured only where they are rare. Hate corpora are half attacks already, and more would teach that
+    the topic is the crime.
     """
     sizes = Counter(row.corpus for row in rows)
 
@@ -27,7 +29,8 @@ def drawn(rows: Sequence[Row], guesses: Array, count: int, seed: int) -> Array:
             teaches = max(0.03 + 0.5 * min(guess, 0.5), 0.13 * bool(row.emotion))
         return teaches / sizes[row.corpus] ** 0.3 / (1 + (len(row.text) > LONGEST))
 
-    times = _times(np.array(list(map(worth, rows, guesses.tolist()))), count, _MOST_REPEATS, seed)
+    favour = times_counted(np.array([row.attack or 0.0 for row in rows]), lifts(rows))
+    times = _times(favour * list(map(worth, rows, guesses.tolist())), count, _MOST_REPEATS, seed)
     return np.repeat(np.arange(len(rows)), times)
 
 

@@ -65,6 +65,10 @@ class Transformer(nn.Module):
     def forward(self, ids: Tensor) -> tuple[Tensor, Tensor]:
         return self.head(self.encoder(input_ids=ids).last_hidden_state)
 
+    def freeze(self, layers: int) -> None:
+        for name in ("embeddings", *(f"encoder.layer.{number}" for number in range(layers))):
+            self.encoder.get_submodule(name).requires_grad_(False)
+
 
 def fit(network: nn.Module, blocks: Sequence[Block], targets: Targets, schedule: Schedule, seed: int) -> None:
     chance = np.random.default_rng(seed)
@@ -74,6 +78,8 @@ def fit(network: nn.Module, blocks: Sequence[Block], targets: Targets, schedule:
     order = _placed(np.concatenate([picked for _, picked in batches])).split([len(picked) for _, picked in batches])
 
     network.to(DEVICE).train(schedule.dropout)
+    if isinstance(network, Transformer) and schedule.frozen:
+        network.freeze(schedule.frozen)
     optimiser = torch.optim.AdamW(network.parameters(), schedule.rate, weight_decay=0.01, fused=True)
     rates = torch.optim.lr_scheduler.LambdaLR(
         optimiser, lambda step: min((step + 1) / (0.05 * len(batches)), 1 - step / len(batches))

@@ -50,7 +50,8 @@ def copies(texts: Sequence[str], attack: Array, buried_share: float, seed: int) 
     calm = [number for number in fitting if attack[number] < _CALM] or fitting
     fillers = [number for number in calm if len(texts[number]) < 0.3 * LONGEST] or calm
     made, sources = [], []
-    for source in chance.choices(fitting, k=int(buried_share * len(texts))):
+    odds = (0.15 + attack[fitting].clip(max=0.5)).tolist()  # most posts are calm, and burying those teaches least
+    for source in chance.choices(fitting, odds, k=int(buried_share * len(texts))):
         joined, room = [source], (LONGEST - len(texts[source])) * chance.uniform(0.1, 1)
         while room > 0:
             joined.insert(chance.randint(0, len(joined)), filler := chance.choice(fillers))

@@ -20,6 +20,7 @@ from models.text.folder import Folder
 from models.training.context.drawing import drawn, revised
 from models.training.context.lessons import lessons
 from models.training.context.plan import Plan
+from models.training.context.priors import lifts
 from models.training.context.split import Split, split
 from models.training.context.stack import fit_metas, labels, opinions, pick_band
 from models.training.context.stages import Stages
@@ -76,18 +77,28 @@ def _train_networks(rows: Sequence[Row], stages: Stages) -> tuple[list[Row], Tar
     guesses = logistic(FastHeads(stages.folder.words).fit(trusted).transform(rows)["bullying"])
     numbers = drawn(rows, guesses, stages.plan.draw, stages.seed)
     draw, opinion = [rows[number] for number in numbers], guesses[numbers]
-    asked = [number for number, row in enumerate(draw) if not CORPORA[row.corpus].tricky]  # the rest would fool it
+    asked = [number for number, row in enumerate(draw) if not _is_tricky(row)]
     opinion[asked] = stages.second_opinion([draw[number] for number in asked])
-    labelled = annotated(draw, opinion)
+    labelled = annotated(draw, opinion, lifts(rows)[numbers])
+    stages.train_teachers(draw, labelled)
     stages.train_reader(draw, labelled)
 
     widened = drawn(rows, guesses, stages.plan.sources, stages.seed + 1)
     pool = lessons([rows[number] for number in widened], stages.seed)
-    targets = taught(pool, stages.teachers_logits(draw, labelled, pool))
-    again = revised(targets.chances[:, BULLYING], stages.plan.revision, stages.seed)
+    logits = stages.readers_logits(pool)
+    again = revised(logistic(logits[:, BULLYING]), stages.plan.revision, stages.seed)
+    asked = [number for number in again if not _is_tricky(pool[number])]
+    judged = stages.teachers_logits([pool[number] for number in asked])
+    logits[asked, BULLYING] = np.mean([logits[asked, BULLYING], *judged], 0)
+    targets = taught(pool, logits)
     stages.train_reader([pool[number] for number in again], targets.pick(again))
     stages.train_gate(pool, targets)
     return pool, targets
+
+
+def _is_tricky(row: Row) -> bool:
+    """Such a row fools Detoxify, tuned or not, more often than it fools the reader."""
+    return bool(row.corpus) and CORPORA[row.corpus].tricky
 
 
 def _manifest(heads: Heads, files: Mapping[str, bytes], parts: Split, seed: int) -> Manifest:

@@ -17,6 +17,7 @@ from models.training.stacking import fit_meta
 ESCALATED_SHARE = 0.05  # of any stream of everyday posts. It sets the speed.
 SURE = 3.0  # from this logit up, the gate settles a post as an attack
 _LEAST_WEIGHT = 0.4  # of a row that the meta-models believe
+_EVERYDAY_TIMES = 10  # that an everyday post counts: to be flagged, an attack must outrank nearly all of them
 
 
 def opinions(heads: Heads, cascade: Cascade, texts: Sequence[str]) -> Opinions:
@@ -38,10 +39,18 @@ def pick_band(heads: Heads, files: Mapping[str, bytes], rows: Sequence[Row]) -> 
 
 
 def fit_metas(found: Opinions, rows: Sequence[Row], without: Collection[str] = ()) -> dict[str, MetaModel]:
+    """They rank with everyday posts counted many times, and are then calibrated together with each counted once."""
     attacks, weights = labels(rows)
+    stressed = weights * [_EVERYDAY_TIMES if CORPORA[row.corpus].everyday else 1 for row in rows]
     metas = {}
     for name, chosen in found.routes.items():
         unused = {*without, "transformer"} if name == SETTLED else without
         inputs = {key: column for key, column in found.of(name).items() if key not in unused}
-        metas[name] = fit_meta(inputs, attacks[chosen], weights[chosen])
-    return metas
+        metas[name] = fit_meta(inputs, attacks[chosen], stressed[chosen])
+    calibration = fit_meta({"rank": found.logits(metas)}, attacks, weights)
+    return {name: _scaled(meta, calibration.weights["rank"], calibration.bias) for name, meta in metas.items()}
+
+
+def _scaled(meta: MetaModel, slope: float, shift: float) -> MetaModel:
+    weights = {name: round(slope * weight, 6) for name, weight in meta.weights.items()}
+    return MetaModel(weights, round(slope * meta.bias + shift, 6))

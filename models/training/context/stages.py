@@ -26,7 +26,8 @@ from models.training.context.targets import Targets
 log = logging.getLogger(__name__)
 
 _LOGIT_STEP = 0.1  # logits are stored in a byte each
-_DETOXIFY, _LESSONS, _TUNED = "detoxify.npz", "lessons.npz", "reader-{}.pt"
+_DETOXIFY, _LESSONS, _JUDGED = "detoxify.npz", "lessons.npz", "judged.npz"
+_TEACHER, _TUNED = "teacher-{}.pt", "reader-{}.pt"
 # Buried copies for each post. They are long, and teach most when a model gave the label that they must keep.
 _BURIED_BY_ROUND, _BURIED_FOR_GATE = (0.05, 0.35), 0.25
 
@@ -47,16 +48,32 @@ class Stages:
         logits = self._logits(_DETOXIFY, ask)[[places[row.text] for row in rows]]
         return teachers.second_opinion(self.plan.detoxify, rows, logits)
 
-    def teachers_logits(self, rows: Sequence[Row], targets: Targets, lessons: Sequence[Row]) -> Array:
-        """The mean logits for the lessons of the reader, and of any large teachers once they are tuned on the rows."""
+    def train_teachers(self, rows: Sequence[Row], targets: Targets) -> None:
+        for number, name in enumerate(self.plan.teachers):
+            if not (saved := self.work / _TEACHER.format(number)).exists():
+                log.info("Tuning the teacher %s on %s posts", name, f"{len(rows):,}")
+                texts = self.folder.fold([row.text for row in rows])
+                _save(teachers.tuned(name, texts, targets, self.plan.teacher_schedule, self.seed), saved)
 
+    def teachers_logits(self, lessons: Sequence[Row]) -> Array:
+        """A row for each teacher, of its logits of attack."""
+
+        def ask() -> Array:
+            log.info("Labelling %s posts with the teachers", f"{len(lessons):,}")
+            texts = self.folder.fold([row.text for row in lessons])
+            return np.array([
+                teachers.attack_logits(name, _load(self.work / _TEACHER.format(number)), texts)
+                for number, name in enumerate(self.plan.teachers)
+            ])  # fmt: skip
+
+        return self._logits(_JUDGED, ask)
+
+    def readers_logits(self, lessons: Sequence[Row]) -> Array:
         def ask() -> Array:
             log.info("Labelling %s posts with the reader", f"{len(lessons):,}")
             reader, vocabulary = self._tuned()
-            texts, questions = [row.text for row in rows], [row.text for row in lessons]
-            own = predict(reader, students.student_blocks(vocabulary.cut(self.folder.fold(questions)), (), self.folder))
-            others = [teachers.teach(name, texts, targets, questions, self.seed) for name in self.plan.teachers]
-            return np.mean([own, *others], 0)
+            cut = vocabulary.cut(self.folder.fold([row.text for row in lessons]))
+            return predict(reader, students.student_blocks(cut, (), self.folder))
 
         return self._logits(_LESSONS, ask)
 
@@ -69,9 +86,8 @@ class Stages:
             schedule = self.plan.reader_schedule._replace(rate=self.plan.reader_schedule.rate / 2**done)
             log.info("Tuning the reader on %s posts", f"{len(rows):,}")
             fit(reader, *self._blocks(rows, targets, vocabulary, _BURIED_BY_ROUND[done]), schedule, seed)
-            torch.save(reader, unfinished := saved.with_stem("unfinished"))
             export(reader, self.work / READER, quantised=["Gather", "MatMul"])
-            unfinished.replace(saved)
+            _save(reader, saved)
         self._rounds += 1
 
     def train_gate(self, lessons: Sequence[Row], targets: Targets) -> None:
@@ -105,8 +121,7 @@ class Stages:
         return reader, vocabulary
 
     def _tuned(self) -> tuple[Transformer, Vocabulary]:
-        reader = torch.load(self.work / _TUNED.format(self._rounds), map_location="cpu", weights_only=False)
-        return reader, Vocabulary.load((self.work / PIECES).read_bytes())
+        return _load(self.work / _TUNED.format(self._rounds)), Vocabulary.load((self.work / PIECES).read_bytes())
 
     def _blocks(
         self, rows: Sequence[Row], targets: Targets, vocabulary: Vocabulary, buried: float
@@ -115,3 +130,12 @@ class Stages:
         made, sources = copies(texts, targets.chances[:, BULLYING], buried, self.seed)
         blocks = students.student_blocks(vocabulary.cut(self.folder.fold(texts + made)), rows, self.folder)
         return blocks, targets.pick(np.array([*range(len(rows)), *sources]))
+
+
+def _save(network: Transformer, path: Path) -> None:
+    torch.save(network, unfinished := path.with_stem("unfinished"))
+    unfinished.replace(path)
+
+
+def _load(path: Path) -> Transformer:
+    return torch.load(path, map_location="cpu", weights_only=False)

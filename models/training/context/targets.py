@@ -10,6 +10,7 @@ from models.compiled import Array
 from models.corpora.catalogue import CORPORA
 from models.corpora.row import Row
 from models.fast.heads import BULLYING, CATEGORY, COLUMNS, EMOTION, SEVERITY, URGENT
+from models.training.context.priors import lifted
 from models.verdict import CATEGORIES, EMOTIONS, SEVERITIES
 
 HATE = COLUMNS - 1  # never served: it lets a corpus say "not hate" without saying "harmless"
@@ -28,11 +29,11 @@ class Targets(NamedTuple):
         return Targets(self.chances[rows], self.weights[rows])
 
 
-def annotated(rows: Sequence[Row], opinion: Array) -> Targets:
+def annotated(rows: Sequence[Row], opinion: Array, lift: Array) -> Targets:
     """The corpora's labels, with `opinion`, a second chance of an attack, mixed in as far as a label is weak."""
     chances, weights = np.zeros((2, len(rows), COLUMNS), np.float32)
     attack, _ = _attack_labels(rows)
-    chances[:, BULLYING] = opinion + np.array([_say(row) for row in rows]) * (attack - opinion)
+    chances[:, BULLYING] = lifted(opinion + np.array([_say(row) for row in rows]) * (attack - opinion), lift)
     weights[:, BULLYING] = 1
     chances[:, URGENT] = [bool(row.urgent) for row in rows]
     # Few posts are urgent, so one of unknown urgency is a faint example of the other kind.

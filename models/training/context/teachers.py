@@ -12,6 +12,7 @@ from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassificati
 from models.compiled import Array
 from models.context.pieces import WINDOW
 from models.corpora.row import Row
+from models.fast.heads import BULLYING
 from models.training.context.fitting import ATTENTION, Block, Transformer, fit
 from models.training.context.labelling import predict
 from models.training.context.plan import Schedule
@@ -21,7 +22,6 @@ from models.training.stacking import fit_meta
 
 log = logging.getLogger(__name__)
 
-SCHEDULE = Schedule(epochs=1, batch=128, rate=4e-5)
 _AT_ONCE = 50_000  # texts to tokenise
 
 
@@ -52,14 +52,15 @@ def second_opinion(name: str, rows: Sequence[Row], logits: Array) -> Array:
     return fitted.probabilities(columns) * (1 - hate * [row.hate is False for row in rows])
 
 
-def teach(name: str, texts: Sequence[str], targets: Targets, questions: Sequence[str], seed: int) -> Array:
-    """Tune a pretrained model on `texts`, and return its logits for `questions`."""
-    log.info("Tuning the teacher %s, and labelling %s posts", name, f"{len(questions):,}")
+def tuned(name: str, texts: Sequence[str], targets: Targets, schedule: Schedule, seed: int) -> Transformer:
     torch.manual_seed(seed)
-    encoder = AutoModel.from_pretrained(name, add_pooling_layer=False, attn_implementation=ATTENTION)
-    network = Transformer(encoder)
-    fit(network, _blocks(name, texts), targets, SCHEDULE, seed)
-    return predict(network, _blocks(name, questions))
+    teacher = Transformer(AutoModel.from_pretrained(name, add_pooling_layer=False, attn_implementation=ATTENTION))
+    fit(teacher, _blocks(name, texts), targets, schedule, seed)
+    return teacher
+
+
+def attack_logits(name: str, teacher: Transformer, texts: Sequence[str]) -> Array:
+    return predict(teacher, _blocks(name, texts))[:, BULLYING]
 
 
 def _blocks(name: str, texts: Sequence[str]) -> list[Block]:
