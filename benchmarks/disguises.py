@@ -21,6 +21,17 @@ def burying(fillers, count):
     return bury
 
 
+def changes_for(detector, fillers):
+    changes = {"none": lambda text, _: text, **DISGUISES}
+    passed = list(compress(fillers, ~detector.score(fillers).flagged))
+    for count in (3, 20):
+        changes[f"buried among {count} harmless posts"] = bury = burying(fillers, count)
+        changes[f"those {count} posts alone"] = lambda _, chance, bury=bury: bury("", chance)
+        # What burying itself does, apart from any filler that is flagged by itself.
+        changes[f"buried among {count} that each pass"] = burying(passed, count)
+    return changes
+
+
 def main():
     args = labelled.parser(__doc__, data=True, sets=True).parse_args()
     sets = labelled.read_sets(args.sets).values()
@@ -28,13 +39,10 @@ def main():
     # Filler is harmless by its annotators' word, not the model's: test comments of a happy emotion.
     comments = read_corpus(CORPORA["goemotions"], args.data)
     fillers = [row.text for row in comments if row.test and row.emotion == "happy-inactive"]
-    changes = {"none": lambda text, _: text, **DISGUISES}
-    for count in (3, 20):
-        changes[f"buried among {count} harmless posts"] = bury = burying(fillers, count)
-        changes[f"those {count} posts alone"] = lambda _, chance, bury=bury: bury("", chance)
     columns = []
     for mode in ("accurate", "fast"):
         detector = Detector.load(args.model, mode)
+        changes = changes_for(detector, fillers)
         caught = list(compress(texts, detector.score(texts).flagged & attacks))
         for group in (caught, list(compress(texts, ~attacks))):
             chance = Random(0)
