@@ -129,7 +129,8 @@ def _threshold(posts: Decided, correction: Correction, old: float) -> float:
     """The threshold with the best expected F1, among those that let in no posts of a kind that nobody has judged."""
     logits, boundary = correction.logits(posts), logit(np.clip(old, 1e-4, 1 - 1e-4))
     nearest = np.argsort(np.abs(posts.logits - boundary))[: len(logits) // 4]
-    lowest = boundary + np.median((logits - posts.logits)[nearest])  # where the correction took the old boundary
+    # Where the correction took the old boundary. Posts just under it rise more than those above, so the median is low.
+    lowest = boundary + np.quantile((logits - posts.logits)[nearest], 0.75)
     # Any other post under the boundary was picked by another model, and is no fair witness.
     below = posts.sampled & (logits >= 0) & (logits < lowest)
     if below.sum() >= _FEWEST_BELOW and posts.upheld[below].mean() > 0.5:
