@@ -12,7 +12,7 @@ from models.corpora.row import Row
 from models.detector import Detector
 from models.errors import ModelError
 from models.training.context.drawing import drawn
-from models.training.context.plan import Plan, Schedule
+from models.training.context.plan import Plan, Schedule, Teacher
 from models.training.context.priors import lifted, lifts
 from models.training.context.split import split
 
@@ -55,9 +55,8 @@ def test_a_plan_gives_a_bundle_that_serves_what_it_was_taught_and_resumes(rows, 
     from models.training.context import recipe, stages, teachers
 
     schedule = Schedule(3, 32, 5e-3)
-    plan = Plan(
-        (tiny, tiny), 900, 1500, 600, schedule._replace(frozen=1), schedule, schedule, reader=tiny, detoxify=tiny
-    )
+    both = Teacher(tiny, schedule, say=2), Teacher(tiny, schedule._replace(frozen=1))
+    plan = Plan(both, 900, 1500, 1, 600, (schedule, schedule), schedule, reader=tiny, detoxify=tiny)
     manifest = recipe.train_cascade(rows, tmp_path / "out", tmp_path / "work", 1, ["edos"], plan)
     assert [corpus.name for corpus in manifest.corpora] == ["olid", "bluesky"]
     for mode in ("accurate", "fast"):
@@ -73,10 +72,12 @@ def test_training_goes_on_from_a_bundle_with_what_it_had_learned(rows, tiny, tmp
     from models.training.context.recipe import train_cascade
 
     schedule = Schedule(3, 32, 5e-3)
-    plan = Plan((tiny,), 900, 1500, 600, schedule, schedule, schedule, reader=tiny, detoxify=tiny)
+    plan = Plan(
+        (Teacher(tiny, schedule),), 900, 1500, 1, 600, (schedule, schedule), schedule, reader=tiny, detoxify=tiny
+    )
     train_cascade(rows, tmp_path / "first", tmp_path / "work", 1, ["edos"], plan)
     first, still = Bundle(tmp_path / "first"), Schedule(1, 256, 0.0)
-    plan = plan._replace(reader_schedule=still, gate_schedule=still)
+    plan = plan._replace(reader_schedules=(still, still), gate_schedule=still)
     train_cascade(rows, tmp_path / "second", tmp_path / "work", 1, ["edos"], plan, first)
     assert f"from the networks of {first.manifest.name}" in (tmp_path / "second/README.md").read_text()
 

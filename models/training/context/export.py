@@ -1,5 +1,6 @@
 """Writes the students as ONNX files."""
 
+import copy
 import logging
 import tempfile
 import warnings
@@ -19,12 +20,13 @@ logging.getLogger().addFilter(lambda record: "pre-processing" not in str(record.
 def export(network: nn.Module, path: Path, quantised: list[str]) -> None:
     """Operators named in `quantised` keep their weights in eight bits."""
     axes = {0: "windows", 1: "pieces"}
+    network = copy.deepcopy(network).cpu().eval()
     if isinstance(network, Transformer):
         network.encoder.set_attn_implementation("eager")  # it exports to a leaner graph
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         exact = Path(scratch, "exact.onnx")
         torch.onnx.export(
-            network.cpu().eval(),
+            network,
             (torch.zeros((2, 2 * WIDTH_STEP), dtype=torch.int32),),
             exact,
             input_names=["ids"],

@@ -89,7 +89,7 @@ def fit(network: nn.Module, blocks: Sequence[Block], targets: Targets, schedule:
     for step, ((block, _), picked) in enumerate(zip(batches, order, strict=True), 1):
         rows, ids, marks = placed[block]
         assert rows is not None and ids is not None
-        with half_precision():
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=_HAS_BFLOAT16):
             logits, evidence = network(ids[picked].long())
         wanted, trust = chances[rows[picked]], weights[rows[picked]]
         loss = _post_loss(logits.float(), wanted, trust)
@@ -134,7 +134,3 @@ def _evidence_loss(evidence: Tensor, attack: Tensor, marks: Tensor) -> Tensor:
 
 def _placed(array: Array) -> Tensor:
     return torch.from_numpy(array).to(DEVICE)
-
-
-def half_precision() -> torch.autocast:
-    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=_HAS_BFLOAT16)

@@ -12,7 +12,7 @@ from torch import nn
 from models.compiled import Array
 from models.context.networks import one_thread
 from models.training.context.export import export
-from models.training.context.fitting import DEVICE, Block, half_precision
+from models.training.context.fitting import DEVICE, Block
 
 _PIECES_AT_ONCE = 100_000 if DEVICE.type == "cuda" else 400
 
@@ -28,9 +28,8 @@ def predict(network: nn.Module, blocks: Sequence[Block]) -> Array:
 
 @torch.inference_mode()
 def _on_gpu(network: nn.Module, batches: Sequence[torch.Tensor]) -> list[Array]:
-    network.to(DEVICE).eval()
-    with half_precision():
-        return [network(ids.to(DEVICE))[0].float().cpu().numpy() for ids in batches]
+    network.to(DEVICE, torch.float16).eval()
+    return [network(ids.to(DEVICE))[0].float().cpu().numpy() for ids in batches]
 
 
 def _in_eight_bits(network: nn.Module, batches: Sequence[torch.Tensor]) -> list[Array]:

@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Callable, Sequence
+from itertools import islice
 from random import Random
 
 import numpy as np
@@ -14,7 +15,8 @@ from models.text.disguises import DISGUISES
 
 LONGEST = 380  # characters: about one window
 MOST_PARTS = 3  # of a long text
-VARIED_SHARE, DISGUISED_SHARE, SWAPPED_SHARE = 0.9, 0.08, 0.03  # copies for each row
+DISGUISED_SHARE, SWAPPED_SHARE = 0.08, 0.03  # copies for each row
+_PAIRED_SHARE = 0.3  # of buried copies
 
 _CALM = 0.1  # a chance of attack
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
@@ -30,13 +32,13 @@ _PLURALS = sorted({identity.plural for identity in identities()})
 _IDENTITY = re.compile(rf"\b(?:({'|'.join(_PLURALS)})|{'|'.join(reversed(_ADJECTIVES))})\b", re.IGNORECASE)
 
 
-def lessons(rows: Sequence[Row], seed: int) -> list[Row]:
+def lessons(rows: Sequence[Row], variations: float, seed: int) -> list[Row]:
     """The rows, cut to about a window each, and then unlabelled variations on them."""
     chance = Random(seed)
     parts = list({part.text: part for row in rows for part in _parts(row)}.values())
     # Variations teach most near the border between attack and harmless, which everyday posts seldom come close to.
     odds = [1.0 if row.attack or row.weight >= 0.7 else 0.25 for row in parts]
-    count = int(VARIED_SHARE * len(parts))
+    count = int(variations * len(parts))
     sources, others = chance.choices(parts, odds, k=count), chance.choices(parts, odds, k=count)
     varied = dict.fromkeys(_vary(row.text, other.text, chance) for row, other in zip(sources, others, strict=True))
     known = {row.text for row in parts}
@@ -51,8 +53,11 @@ def copies(texts: Sequence[str], attack: Array, buried_share: float, seed: int) 
     fillers = [number for number in calm if len(texts[number]) < 0.3 * LONGEST] or calm
     made, sources = [], []
     odds = (0.15 + attack[fitting].clip(max=0.5)).tolist()  # most posts are calm, and burying those teaches least
-    for source in chance.choices(fitting, odds, k=int(buried_share * len(texts))):
-        joined, room = [source], (LONGEST - len(texts[source])) * chance.uniform(0.1, 1)
+    buried = chance.choices(fitting, odds, k=int(buried_share * len(texts)))
+    for source, other in zip(buried, reversed(buried), strict=True):
+        # Two doubtful posts in one window are no worse than the worse of them.
+        joined = [source, other] if chance.random() < _PAIRED_SHARE else [source]
+        room = (LONGEST - sum(len(texts[number]) for number in joined)) * chance.uniform(0.1, 1)
         while room > 0:
             joined.insert(chance.randint(0, len(joined)), filler := chance.choice(fillers))
             room -= len(texts[filler]) + 1
@@ -63,8 +68,9 @@ def copies(texts: Sequence[str], attack: Array, buried_share: float, seed: int) 
         made.append(chance.choice(disguises)(texts[source], chance))
         sources.append(source)
     # What is harmless of one group is harmless of another. The same is not true of attacks.
-    mentions = [number for number in calm if _IDENTITY.search(texts[number])]
-    for source in chance.sample(mentions, min(int(SWAPPED_SHARE * len(texts)), len(mentions))):
+    chance.shuffle(calm)
+    mentions = (number for number in calm if _IDENTITY.search(texts[number]))
+    for source in islice(mentions, int(SWAPPED_SHARE * len(texts))):
         made.append(_swap_identities(texts[source], chance))
         sources.append(source)
     return made, sources
@@ -80,7 +86,7 @@ def _parts(row: Row) -> list[Row]:
 
 
 def _vary(text: str, other: str, chance: Random) -> str:
-    if _IDENTITY.search(text) and chance.random() < 0.5:
+    if chance.random() < 0.5 and _IDENTITY.search(text):
         return _swap_identities(text, chance)
     return chance.choice(_VARIATIONS)(text, other, chance)
 

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+DETOXIFY = "unitary/toxic-bert"
+
 
 class Schedule(NamedTuple):
     epochs: int
@@ -11,16 +13,22 @@ class Schedule(NamedTuple):
     frozen: int = 0  # a transformer's lowest layers, which cost a third as much if they are left as they are
 
 
+class Teacher(NamedTuple):
+    name: str  # on the Hugging Face hub, or a folder
+    schedule: Schedule
+    say: float = 1.0  # in whether a lesson is an attack; the reader has 1
+
+
 class Plan(NamedTuple):
-    teachers: tuple[str, ...]  # like the last two, names on the Hugging Face hub, or folders
+    teachers: tuple[Teacher, ...]  # the first also teaches emotion, category, severity and urgency
     draw: int  # rows to tune the reader and the teachers on, counting repeats
     sources: int  # rows to widen into lessons, counting repeats
-    revision: int  # lessons for the teachers to judge, and for the reader's second round
-    teacher_schedule: Schedule
-    reader_schedule: Schedule
+    variations: float  # for each of those
+    revision: int  # lessons for the teachers to judge, and for the reader's second round, at most
+    reader_schedules: tuple[Schedule, Schedule]
     gate_schedule: Schedule
     reader: str = "sentence-transformers/all-MiniLM-L6-v2"
-    detoxify: str = "unitary/toxic-bert"
+    detoxify: str = DETOXIFY
 
     def sized(self, draw: int) -> "Plan":
         """The same plan, with every count in proportion."""
@@ -30,21 +38,24 @@ class Plan(NamedTuple):
 
 PLANS = {
     "gpu": Plan(
-        ("unitary/toxic-bert", "FacebookAI/roberta-base"),
-        draw=700_000,
-        sources=3_000_000,
-        revision=1_000_000,
-        teacher_schedule=Schedule(1, 128, 4e-5),
-        reader_schedule=Schedule(2, 512, 2.5e-4),
-        gate_schedule=Schedule(10, 1024, 4e-3),
+        (
+            Teacher("FacebookAI/roberta-large", Schedule(1, 192, 2e-5), say=5),
+            Teacher(DETOXIFY, Schedule(1, 256, 6e-5), say=2),
+        ),
+        draw=650_000,
+        sources=6_000_000,
+        variations=6,
+        revision=100_000_000,
+        reader_schedules=(Schedule(2, 512, 2e-4), Schedule(2, 1024, 3e-4, dropout=False)),
+        gate_schedule=Schedule(8, 1024, 4e-3),
     ),
     "cpu": Plan(
-        ("unitary/toxic-bert",),
+        (Teacher(DETOXIFY, Schedule(1, 48, 7e-5, dropout=False, frozen=5)),),
         draw=100_000,
         sources=600_000,
+        variations=0.9,
         revision=130_000,
-        teacher_schedule=Schedule(1, 48, 7e-5, dropout=False, frozen=5),
-        reader_schedule=Schedule(1, 64, 1.5e-4, dropout=False),
+        reader_schedules=(Schedule(1, 64, 1.5e-4, dropout=False), Schedule(1, 64, 7.5e-5, dropout=False)),
         gate_schedule=Schedule(3, 256, 4e-3, dropout=False),
     ),
 }

@@ -9,6 +9,7 @@ import msgspec
 import numpy as np
 
 from models.bundle import Bundle, Manifest
+from models.compiled import Array
 from models.context.cascade import ESCALATED, FILES, Cascade
 from models.corpora.catalogue import CORPORA
 from models.corpora.row import Row
@@ -84,16 +85,25 @@ def _train_networks(rows: Sequence[Row], stages: Stages) -> tuple[list[Row], Tar
     stages.train_reader(draw, labelled)
 
     widened = drawn(rows, guesses, stages.plan.sources, stages.seed + 1)
-    pool = lessons([rows[number] for number in widened], stages.seed)
+    pool = lessons([rows[number] for number in widened], stages.plan.variations, stages.seed)
     logits = stages.readers_logits(pool)
     again = revised(logistic(logits[:, BULLYING]), stages.plan.revision, stages.seed)
-    asked = [number for number in again if not _is_tricky(pool[number])]
-    judged = stages.teachers_logits([pool[number] for number in asked])
-    logits[asked, BULLYING] = np.mean([logits[asked, BULLYING], *judged], 0)
+    revision = [pool[number] for number in again]
+    logits[again] = _agreed(revision, logits[again], stages.teachers_logits(revision), stages.plan)
     targets = taught(pool, logits)
-    stages.train_reader([pool[number] for number in again], targets.pick(again))
+    stages.train_reader(revision, targets.pick(again))
     stages.train_gate(pool, targets)
     return pool, targets
+
+
+def _agreed(rows: Sequence[Row], read: Array, judged: Array, plan: Plan) -> Array:
+    """The first teacher's logits, with a mean for the attack: that ranks better than any one of the models."""
+    plain = np.array([not _is_tricky(row) for row in rows])
+    says = [teacher.say * (plain | (teacher.name != plan.detoxify)) for teacher in plan.teachers]
+    agreed = judged[0].copy()
+    attacks = [read[:, BULLYING], *judged[:, :, BULLYING]]
+    agreed[:, BULLYING] = np.average(attacks, axis=0, weights=[np.ones(len(rows)), *says])
+    return agreed
 
 
 def _is_tricky(row: Row) -> bool:
@@ -122,5 +132,5 @@ def _manifest(heads: Heads, files: Mapping[str, bytes], parts: Split, seed: int)
         band=band,
         metas=metas,
         metrics=metrics,
-        corpora=sources(parts.taught),
+        corpora=sources(parts.taught + parts.kept),
     )

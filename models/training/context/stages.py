@@ -29,7 +29,7 @@ _LOGIT_STEP = 0.1  # logits are stored in a byte each
 _DETOXIFY, _LESSONS, _JUDGED = "detoxify.npz", "lessons.npz", "judged.npz"
 _TEACHER, _TUNED = "teacher-{}.pt", "reader-{}.pt"
 # Buried copies for each post. They are long, and teach most when a model gave the label that they must keep.
-_BURIED_BY_ROUND, _BURIED_FOR_GATE = (0.05, 0.35), 0.25
+_BURIED_BY_ROUND, _BURIED_FOR_GATE = (0.05, 0.35), 0.35
 
 
 class Stages:
@@ -49,21 +49,21 @@ class Stages:
         return teachers.second_opinion(self.plan.detoxify, rows, logits)
 
     def train_teachers(self, rows: Sequence[Row], targets: Targets) -> None:
-        for number, name in enumerate(self.plan.teachers):
+        for number, (name, schedule, _) in enumerate(self.plan.teachers):
             if not (saved := self.work / _TEACHER.format(number)).exists():
                 log.info("Tuning the teacher %s on %s posts", name, f"{len(rows):,}")
                 texts = self.folder.fold([row.text for row in rows])
-                _save(teachers.tuned(name, texts, targets, self.plan.teacher_schedule, self.seed), saved)
+                _save(teachers.tuned(name, texts, targets, schedule, self.seed), saved)
 
     def teachers_logits(self, lessons: Sequence[Row]) -> Array:
-        """A row for each teacher, of its logits of attack."""
+        """A matrix for each teacher."""
 
         def ask() -> Array:
             log.info("Labelling %s posts with the teachers", f"{len(lessons):,}")
             texts = self.folder.fold([row.text for row in lessons])
             return np.array([
-                teachers.attack_logits(name, _load(self.work / _TEACHER.format(number)), texts)
-                for number, name in enumerate(self.plan.teachers)
+                teachers.tuned_logits(teacher.name, _load(self.work / _TEACHER.format(number)), texts)
+                for number, teacher in enumerate(self.plan.teachers)
             ])  # fmt: skip
 
         return self._logits(_JUDGED, ask)
@@ -73,17 +73,17 @@ class Stages:
             log.info("Labelling %s posts with the reader", f"{len(lessons):,}")
             reader, vocabulary = self._tuned()
             cut = vocabulary.cut(self.folder.fold([row.text for row in lessons]))
-            return predict(reader, students.student_blocks(cut, (), self.folder))
+            return predict(reader, students.student_blocks(cut, lessons, self.folder))
 
         return self._logits(_LESSONS, ask)
 
     def train_reader(self, rows: Sequence[Row], targets: Targets) -> None:
-        """Each call is a round, which goes on from the one before at half its rate."""
+        """Each call is a round, which goes on from the one before."""
         done, seed = self._rounds, self.seed + self._rounds
         if not (saved := self.work / _TUNED.format(done + 1)).exists():
             torch.manual_seed(seed)
             reader, vocabulary = self._tuned() if done else self._pretrained(rows)
-            schedule = self.plan.reader_schedule._replace(rate=self.plan.reader_schedule.rate / 2**done)
+            schedule = self.plan.reader_schedules[done]
             log.info("Tuning the reader on %s posts", f"{len(rows):,}")
             fit(reader, *self._blocks(rows, targets, vocabulary, _BURIED_BY_ROUND[done]), schedule, seed)
             export(reader, self.work / READER, quantised=["Gather", "MatMul"])

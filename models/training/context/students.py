@@ -71,10 +71,14 @@ def _parts(word: str, vocabulary: Vocabulary) -> list[int]:
 
 
 def student_blocks(cut: Cut, rows: Sequence[Row], folder: Folder) -> list[Block]:
-    """The first window of each text. `rows` are the first of the texts, and some have their evidence marked."""
-    first = Windows(np.arange(len(cut.texts) - 1), cut.texts[:-1], np.diff(cut.texts).clip(max=WINDOW))
-    marks = frames(_marks(cut, rows, folder), first, UNMARKED, UNMARKED)
-    return [Block(*framed, marked) for framed, (_, marked) in zip(frames(cut.ids, first), marks, strict=True)]
+    """The first window of each text. `rows` are the first of the texts, and some have their evidence marked.
+
+    The rest are copies. One that outgrows its window is dropped, as the attack in it might be cut off.
+    """
+    numbers, sizes = np.arange(len(cut.texts) - 1), np.diff(cut.texts)
+    first = Windows(numbers, cut.texts[:-1], sizes.clip(max=WINDOW)).pick((numbers < len(rows)) | (sizes <= WINDOW))
+    both = zip(frames(cut.ids, first), frames(_marks(cut, rows, folder), first, UNMARKED, UNMARKED), strict=True)
+    return [Block(first.owners[places], ids, marks) for (places, ids), (_, marks) in both]
 
 
 def _marks(cut: Cut, rows: Sequence[Row], folder: Folder) -> Array:

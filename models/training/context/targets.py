@@ -89,7 +89,7 @@ def _say(row: Row) -> float:
         return 0.0
     if CORPORA[row.corpus].tricky:
         return 0.7 if row.doubtful else 0.92
-    return min(row.weight / (row.weight + 0.5), 0.6)
+    return min(row.weight / (row.weight + 0.5), 0.75)
 
 
 def _towards_labels(chances: Array, rows: Sequence[Row], share: float) -> Array:

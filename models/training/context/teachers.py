@@ -12,7 +12,6 @@ from transformers import AutoConfig, AutoModel, AutoModelForSequenceClassificati
 from models.compiled import Array
 from models.context.pieces import WINDOW
 from models.corpora.row import Row
-from models.fast.heads import BULLYING
 from models.training.context.fitting import ATTENTION, Block, Transformer, fit
 from models.training.context.labelling import predict
 from models.training.context.plan import Schedule
@@ -59,8 +58,8 @@ def tuned(name: str, texts: Sequence[str], targets: Targets, schedule: Schedule,
     return teacher
 
 
-def attack_logits(name: str, teacher: Transformer, texts: Sequence[str]) -> Array:
-    return predict(teacher, _blocks(name, texts))[:, BULLYING]
+def tuned_logits(name: str, teacher: Transformer, texts: Sequence[str]) -> Array:
+    return predict(teacher, _blocks(name, texts))
 
 
 def _blocks(name: str, texts: Sequence[str]) -> list[Block]:
