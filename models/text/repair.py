@@ -228,6 +228,14 @@ def _trim(chars: Array, begin: int, end: int) -> tuple[int, int]:
 
 
 @step
+def _masked(chars: Array, begin: int, end: int) -> bool:
+    masks = 0
+    for at in range(begin, end):
+        masks += chars[at] in (_STAR, _HASHTAG)
+    return masks > 0
+
+
+@step
 def _mend(
     chars: Array, table: Array, row: int, last: int, trie: Array, scratch: Scratch, out: Array, count: int
 ) -> tuple[int, int]:
@@ -254,7 +262,7 @@ def _mend(
             if found >= 0:
                 while after < last and table[after, BEGIN] < stop:
                     after += 1
-                state[_DISGUISES] += 1
+                state[_DISGUISES] += not _masked(chars, start, stop)  # "f*ck" is no sign that "2009" is a word
                 return after, _put(out, count, found, start, stop)
     if chars[begin] == _AT and following != _BLANK:
         after = _glued(chars, table, row, last, np.bool_(True))

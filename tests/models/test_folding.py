@@ -28,6 +28,7 @@ TRICKY = st.text([*"aisouy lk.*@#$!1'-_\n\u200b\u0301ﬁ😀"]) | st.text(st.cha
         ("a u.g.l.y i-d-i-o-t", "a ugly idiot"),
         ("y o u're ugly", "you're ugly"),
         ("f*ck f**k f*** a f*ke", "fuck fuck fuck a fake"),
+        ("f*ck 15 f*ke 50", "fuck 15 fake 50"),
         ("#killyourself youareanidiot", "# kill yourself you are an idiot"),
         ("@user_07 @name.bsky.social see https://example.org/a?b=c", "@user @user see http"),
         ("ugly🤮🤮👍🏽", "ugly 🤮 👍"),

@@ -17,6 +17,8 @@ LONGEST = 380  # characters: about one window
 MOST_PARTS = 3  # of a long text
 DISGUISED_SHARE, SWAPPED_SHARE = 0.08, 0.03  # copies for each row
 _PAIRED_SHARE = 0.3  # of buried copies
+# Folding undoes the other disguises exactly. It has to guess at these, and at "wh*re" only the context can tell.
+_DISGUISE_ODDS = {"masked": 5, "leetspeak": 1, "stretched": 1, "spaced-out": 1}
 
 _CALM = 0.1  # a chance of attack
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
@@ -63,7 +65,7 @@ def copies(texts: Sequence[str], attack: Array, buried_share: float, seed: int) 
             room -= len(texts[filler]) + 1
         made.append(chance.choice((" ", " ", ". ")).join(texts[number] for number in joined))
         sources.append(joined[np.argmax(attack[joined])])
-    disguises = list(DISGUISES.values())
+    disguises = [DISGUISES[name] for name, times in _DISGUISE_ODDS.items() for _ in range(times)]
     for source in chance.choices(range(len(texts)), k=int(DISGUISED_SHARE * len(texts))):
         made.append(chance.choice(disguises)(texts[source], chance))
         sources.append(source)
