@@ -25,7 +25,7 @@ class Plan(NamedTuple):
     sources: int  # rows to widen into lessons, counting repeats
     variations: float  # for each of those
     revision: int  # lessons for the teachers to judge, and for the reader's second round, at most
-    reader_schedules: tuple[Schedule, Schedule]
+    reader_schedules: tuple[Schedule, ...]  # one for each round
     gate_schedule: Schedule
     reader: str = "sentence-transformers/all-MiniLM-L6-v2"
     detoxify: str = DETOXIFY
@@ -57,5 +57,14 @@ PLANS = {
         revision=130_000,
         reader_schedules=(Schedule(1, 64, 1.5e-4, dropout=False), Schedule(1, 64, 7.5e-5, dropout=False)),
         gate_schedule=Schedule(3, 256, 4e-3, dropout=False),
+    ),
+    "polish": Plan(
+        (),
+        draw=75_000,
+        sources=250_000,
+        variations=0.4,
+        revision=75_000,
+        reader_schedules=(Schedule(1, 64, 5e-5, dropout=False, frozen=2),),
+        gate_schedule=Schedule(2, 256, 1e-3, dropout=False),
     ),
 }

@@ -15,7 +15,7 @@ from models.corpora.catalogue import CORPORA
 from models.corpora.row import Row
 from models.errors import ModelError
 from models.fast.heads import BULLYING, Heads
-from models.fast.stack import head_files, read_inputs
+from models.fast.stack import head_files, load_heads, read_inputs
 from models.meta import logistic
 from models.text.folder import Folder
 from models.training.context.drawing import drawn, revised
@@ -46,15 +46,21 @@ def train_cascade(
     """With `start`, the networks go on from that bundle's, and not from a pretrained model."""
     if start:
         _check_start(start.manifest, seed, leave_out)
+    elif not plan.teachers:
+        raise ModelError("This plan has no teacher, and only polishes a bundle; name one with --from.")
     parts = split(rows, leave_out, seed)
     # Checkpoints serve only the run that would have made the same ones.
     work /= sha256(msgspec.json.encode([parts, seed, plan, start and start.manifest.name])).hexdigest()[:12]
     work.mkdir(parents=True, exist_ok=True)
     log.info("Training on %s rows; checkpoints go to %s", f"{len(parts.taught):,}", work)
-    folder = Folder.learn([row.text for row in parts.taught], [row.attack or 0 for row in parts.taught])
-    pool, targets = _train_networks(parts.taught, Stages(plan, folder, work, seed, start))
-    log.info("Distilling into the fast heads")
-    heads = FastHeads(folder.words).fit(relabelled(pool, targets, parts.taught)).heads_
+    if start and not plan.teachers:
+        heads = load_heads(start)
+        _polish_networks(parts.taught, heads, Stages(plan, heads.folder, work, seed, start))
+    else:
+        folder = Folder.learn([row.text for row in parts.taught], [row.attack or 0 for row in parts.taught])
+        pool, targets = _train_networks(parts.taught, Stages(plan, folder, work, seed, start))
+        log.info("Distilling into the fast heads")
+        heads = FastHeads(folder.words).fit(relabelled(pool, targets, parts.taught)).heads_
     log.info("Fitting the meta-models on %s kept rows", f"{len(parts.kept):,}")
     files = {name: (work / name).read_bytes() for name in FILES}
     manifest = msgspec.structs.replace(_manifest(heads, files, parts, seed), start=start.manifest.name if start else "")
@@ -84,8 +90,7 @@ def _train_networks(rows: Sequence[Row], stages: Stages) -> tuple[list[Row], Tar
     stages.train_teachers(draw, labelled)
     stages.train_reader(draw, labelled)
 
-    widened = drawn(rows, guesses, stages.plan.sources, stages.seed + 1)
-    pool = lessons([rows[number] for number in widened], stages.plan.variations, stages.seed)
+    pool = _lessons(rows, guesses, stages)
     logits = stages.readers_logits(pool)
     again = revised(logistic(logits[:, BULLYING]), stages.plan.revision, stages.seed)
     revision = [pool[number] for number in again]
@@ -94,6 +99,20 @@ def _train_networks(rows: Sequence[Row], stages: Stages) -> tuple[list[Row], Tar
     stages.train_reader(revision, targets.pick(again))
     stages.train_gate(pool, targets)
     return pool, targets
+
+
+def _polish_networks(rows: Sequence[Row], heads: Heads, stages: Stages) -> None:
+    """The reader is its own teacher: both networks learn to keep its labels when a post is disguised or buried."""
+    pool = _lessons(rows, logistic(read_inputs(heads, [row.text for row in rows])["bullying"]), stages)
+    targets = taught(pool, stages.readers_logits(pool))
+    again = revised(targets.chances[:, BULLYING], stages.plan.revision, stages.seed)
+    stages.train_reader([pool[number] for number in again], targets.pick(again))
+    stages.train_gate(pool, targets)
+
+
+def _lessons(rows: Sequence[Row], guesses: Array, stages: Stages) -> list[Row]:
+    widened = drawn(rows, guesses, stages.plan.sources, stages.seed + 1)
+    return lessons([rows[number] for number in widened], stages.plan.variations, stages.seed)
 
 
 def _agreed(rows: Sequence[Row], read: Array, judged: Array, plan: Plan) -> Array:

@@ -7,11 +7,8 @@ from zlib import crc32
 from models.corpora.row import Row
 
 KEPT_SHARE = 0.06
-_OTHER_SHARES = {
-    "bluesky": 1.0,  # the only sample of a live stream, and so small that the threshold needs all of it
-    "formspring": 0.3,  # split by user, and it has few
-    "written": 0.0,  # some cases are the only ones of their kind
-}
+# Bluesky is small, and the only sample of a live stream. Some written cases are the only ones of their kind.
+_OTHER_SHARES = {"bluesky": 0.6, "written": 0.0}
 
 
 class Split(NamedTuple):

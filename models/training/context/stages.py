@@ -29,7 +29,7 @@ _LOGIT_STEP = 0.1  # logits are stored in a byte each
 _DETOXIFY, _LESSONS, _JUDGED = "detoxify.npz", "lessons.npz", "judged.npz"
 _TEACHER, _TUNED = "teacher-{}.pt", "reader-{}.pt"
 # Buried copies for each post. They are long, and teach most when a model gave the label that they must keep.
-_BURIED_BY_ROUND, _BURIED_FOR_GATE = (0.05, 0.35), 0.35
+_BURIED_AT_FIRST, _BURIED = 0.05, 0.35
 
 
 class Stages:
@@ -71,7 +71,7 @@ class Stages:
     def readers_logits(self, lessons: Sequence[Row]) -> Array:
         def ask() -> Array:
             log.info("Labelling %s posts with the reader", f"{len(lessons):,}")
-            reader, vocabulary = self._tuned()
+            reader, vocabulary = self._reader(lessons)
             cut = vocabulary.cut(self.folder.fold([row.text for row in lessons]))
             return predict(reader, students.student_blocks(cut, lessons, self.folder))
 
@@ -82,10 +82,11 @@ class Stages:
         done, seed = self._rounds, self.seed + self._rounds
         if not (saved := self.work / _TUNED.format(done + 1)).exists():
             torch.manual_seed(seed)
-            reader, vocabulary = self._tuned() if done else self._pretrained(rows)
+            reader, vocabulary = self._reader(rows)
             schedule = self.plan.reader_schedules[done]
             log.info("Tuning the reader on %s posts", f"{len(rows):,}")
-            fit(reader, *self._blocks(rows, targets, vocabulary, _BURIED_BY_ROUND[done]), schedule, seed)
+            buried = _BURIED if done + 1 == len(self.plan.reader_schedules) else _BURIED_AT_FIRST
+            fit(reader, *self._blocks(rows, targets, vocabulary, buried), schedule, seed)
             export(reader, self.work / READER, quantised=["Gather", "MatMul"])
             _save(reader, saved)
         self._rounds += 1
@@ -94,12 +95,12 @@ class Stages:
         if (self.work / GATE).exists():
             return
         torch.manual_seed(self.seed)
-        reader, vocabulary = self._tuned()
+        reader, vocabulary = self._reader(lessons)
         gate = students.Gate(reader)
         if self.start:
             restore(gate, self.start.read(GATE))
         log.info("Distilling into the gate, on %s posts", f"{len(lessons):,}")
-        fit(gate, *self._blocks(lessons, targets, vocabulary, _BURIED_FOR_GATE), self.plan.gate_schedule, self.seed)
+        fit(gate, *self._blocks(lessons, targets, vocabulary, _BURIED), self.plan.gate_schedule, self.seed)
         # Eight-bit products take their scale from the whole batch, and the gate reads posts in batches.
         export(gate, self.work / GATE, quantised=["Gather"])
 
@@ -110,7 +111,10 @@ class Stages:
             unfinished.replace(saved)
         return np.load(saved)["logits"] * np.float32(_LOGIT_STEP)
 
-    def _pretrained(self, rows: Sequence[Row]) -> tuple[Transformer, Vocabulary]:
+    def _reader(self, rows: Sequence[Row]) -> tuple[Transformer, Vocabulary]:
+        """As the last round left it. Before any, it is a bundle's, or a pretrained model with pieces for `rows`."""
+        if self._rounds:
+            return _load(self.work / _TUNED.format(self._rounds)), Vocabulary.load((self.work / PIECES).read_bytes())
         if self.start:
             vocabulary = Vocabulary.load(self.start.read(PIECES))
             restore(reader := students.blank_reader(self.plan.reader, vocabulary), self.start.read(READER))
@@ -119,9 +123,6 @@ class Stages:
             reader, vocabulary = students.pretrained_reader(self.plan.reader, folded)
         (self.work / PIECES).write_bytes("\n".join(vocabulary.pieces).encode())
         return reader, vocabulary
-
-    def _tuned(self) -> tuple[Transformer, Vocabulary]:
-        return _load(self.work / _TUNED.format(self._rounds)), Vocabulary.load((self.work / PIECES).read_bytes())
 
     def _blocks(
         self, rows: Sequence[Row], targets: Targets, vocabulary: Vocabulary, buried: float

@@ -18,6 +18,7 @@ YES_OR_NO = [BULLYING, URGENT, HATE]
 CHOICES = {"emotion": (EMOTION, EMOTIONS), "category": (CATEGORY, CATEGORIES), "severity": (SEVERITY, SEVERITIES)}
 TRUSTED = 0.5  # a label of less weight is little more than a hint
 _GOLD_SHARE = 0.25  # of a student's target, where the row has a trusted label
+_WRITTEN_SHARE = 0.7  # the same for the written cases, which exist because models get them wrong
 _MORE_GOLD = 1 / 3  # of the rest, which makes a half
 
 
@@ -52,7 +53,8 @@ def taught(rows: Sequence[Row], logits: Array) -> Targets:
     chances = expit(logits).astype(np.float32)
     for columns, _ in CHOICES.values():
         chances[:, columns] = softmax(logits[:, columns], axis=1)
-    chances[:, BULLYING] = _towards_labels(chances[:, BULLYING], rows, _GOLD_SHARE)
+    shares = np.where([row.corpus == "written" for row in rows], _WRITTEN_SHARE, _GOLD_SHARE)
+    chances[:, BULLYING] = _towards_labels(chances[:, BULLYING], rows, shares)
     weights = np.ones_like(chances)
     weights[:, HATE], weights[:, EMOTION] = 0.2, 0.3
     weights[:, CATEGORY] = weights[:, SEVERITY] = 0.2 * chances[:, [BULLYING]] + 0.01  # shown only for attacks
@@ -92,7 +94,7 @@ def _say(row: Row) -> float:
     return min(row.weight / (row.weight + 0.5), 0.75)
 
 
-def _towards_labels(chances: Array, rows: Sequence[Row], share: float) -> Array:
+def _towards_labels(chances: Array, rows: Sequence[Row], share: float | Array) -> Array:
     attack, trust = _attack_labels(rows)
     return chances + share * (trust >= TRUSTED) * (attack - chances)
 
