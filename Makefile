@@ -1,4 +1,6 @@
-PYTHON ?= python3
+# ONNX Runtime has no build for a later Python yet.
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 KAFKA_PORT ?= 9092
 BIN := .venv/bin
 INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
@@ -32,11 +34,11 @@ kafka:
 
 # After a change to the dependencies in pyproject.toml. Needs uv.
 pins:
-	uv pip compile pyproject.toml --all-extras --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --all-extras --universal --python-version $(VERSION) \
 		--no-header --no-annotate --quiet --output-file constraints.txt
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Upstander needs Python 3.11 or later; set PYTHON.")'
+	@$(PYTHON) --version 2>&1 | grep -qF 'Python $(VERSION).' || { echo "Upstander needs Python $(VERSION); install it, or set PYTHON to it." >&2; exit 1; }
 	$(PYTHON) -m venv .venv
 
 .venv/installed: pyproject.toml constraints.txt | $(BIN)/pip

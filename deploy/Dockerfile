@@ -1,9 +1,9 @@
-FROM python:3.11-slim-bookworm AS build
+FROM python:3.14-slim-trixie AS build
 WORKDIR /source
 COPY . .
 RUN python -m venv /opt/upstander && /opt/upstander/bin/pip install --no-cache-dir --constraint constraints.txt .
 
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-trixie
 COPY --from=build /opt/upstander /opt/upstander
 RUN useradd --uid 10001 --create-home upstander
 USER 10001

@@ -8,7 +8,7 @@ data=${KAFKA_DATA:-${UPSTANDER_HOME:-$HOME/.upstander}/kafka-$port}
 jars=${XDG_CACHE_HOME:-$HOME/.cache}/upstander/kafka-$(cksum <"$here/pom.xml" | cut -d' ' -f1)
 
 for program in java mvn; do
-  command -v $program >/dev/null || { echo "Kafka needs Java 17 or later and Maven; $program is not on PATH." >&2; exit 1; }
+  command -v $program >/dev/null || { echo "Kafka needs Java 25 and Maven; $program is not on PATH." >&2; exit 1; }
 done
 
 if [ ! -f "$jars/complete" ]; then

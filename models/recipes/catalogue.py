@@ -30,7 +30,7 @@ def _hybrid(summary: str, builder: str) -> Recipe:
         f"indonesian.hybrids:{builder}",
         ("ibrohim2019",),
         ("ngrams", "word2vec", "neighbours", "epochs"),
-        (*_TORCH, "gensim", "Sastrawi"),
+        (*_TORCH, "Sastrawi"),
         "id",
     )
 

@@ -9,7 +9,6 @@ EXTRA_OF = {
     "onnx": "train",
     "transformers": "train",
     "xgboost": "trees",
-    "gensim": "indonesian",
     "Sastrawi": "indonesian",
 }
 

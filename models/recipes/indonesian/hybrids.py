@@ -2,7 +2,6 @@
 
 from functools import cache, partial
 from pathlib import Path
-from zlib import crc32
 
 import numpy as np
 from sklearn.pipeline import Pipeline, make_pipeline
@@ -11,6 +10,7 @@ from models.recipes.downloads import UNLABELLED
 from models.recipes.indonesian.cleaning import cleaner
 from models.recipes.indonesian.corpora import unlabelled
 from models.recipes.indonesian.expansion import ExpandedTerms
+from models.recipes.indonesian.word2vec import word_vectors
 from models.recipes.neural.classifier import SequenceClassifier
 from models.recipes.options import MOST_NEIGHBOURS, Options
 from models.recipes.progress import log
@@ -22,20 +22,17 @@ _TERMS, _WIDTH, _BATCH = 10_000, 64, 64
 @cache
 def similar_words(data: Path | None, corpus: str) -> dict[str, list[str]]:
     """Each word's nearest neighbours by skip-gram Word2Vec, which learns from unlabelled text alone."""
-    from gensim.models import Word2Vec
-
     clean = cleaner(data)
     kinds = ("tweets", "news") if corpus == "joint" else (corpus,)
     texts = [text for kind in kinds for text in UNLABELLED.read(data, partial(unlabelled, kind=kind))]
     log.info("Learning Word2Vec from %s texts", f"{len(texts):,}")
-    # One worker and a stable hash make it repeatable.
-    words = Word2Vec(list(map(clean, texts)), sg=1, workers=1, hashfxn=lambda word: crc32(word.encode())).wv
-    vectors, similar = words.get_normed_vectors(), {}
-    for number, word in enumerate(words.index_to_key):
+    words, vectors = word_vectors(list(map(clean, texts)))
+    similar = {}
+    for number, word in enumerate(words):
         closeness = vectors @ vectors[number]
         closeness[number] = -np.inf
         nearest = np.argpartition(-closeness, most := min(MOST_NEIGHBOURS, len(vectors) - 1))[:most]
-        similar[word] = [words.index_to_key[other] for other in nearest[np.argsort(-closeness[nearest])]]
+        similar[word] = [words[other] for other in nearest[np.argsort(-closeness[nearest])]]
     return similar
 
 

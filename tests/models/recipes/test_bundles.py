@@ -94,7 +94,7 @@ def test_stacked_recipe_is_one_more_stage_under_the_meta_model(trained, mode):
 
 def test_serving_a_network_imports_no_torch(trained):
     script = "import sys, pathlib, models.detector as d; d.Detector.load(pathlib.Path(sys.argv[1])).score(['hi'])"
-    script += "; print([m for m in sys.modules if m.startswith(('torch', 'gensim', 'models.training'))])"
+    script += "; print([m for m in sys.modules if m.startswith(('torch', 'models.training'))])"
     done = subprocess.run([sys.executable, "-c", script, trained("cnn-lstm")[0]], capture_output=True, text=True)
     assert done.stdout == "[]\n", done.stderr
 
