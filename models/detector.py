@@ -38,7 +38,7 @@ class Detector:
             raise bundle.damaged(f"its manifest does not fit its models at {error}") from error
 
     @classmethod
-    def load(cls, bundle: Path | None = None, mode: str = "accurate") -> "Detector":
+    def load(cls, bundle: Path | None = None, mode: str = "accurate") -> Detector:
         """Serve the bundle in this folder, or the shipped one."""
         opened = Bundle(bundle)
         if RECIPE in opened.manifest.files:

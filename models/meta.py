@@ -36,7 +36,7 @@ class Opinions(NamedTuple):
     routes: dict[str, Array]  # for each meta-model, a mask of the posts that it scores
 
     @staticmethod
-    def join(parts: Sequence["Opinions"]) -> "Opinions":
+    def join(parts: Sequence[Opinions]) -> Opinions:
         sides = zip(*parts, strict=True)
         return Opinions(*({name: np.concatenate([part[name] for part in side]) for name in side[0]} for side in sides))
 

@@ -1,7 +1,5 @@
 """What the models say about a post, and about a batch of posts."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import chain
 from math import isnan

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from itertools import chain
-from typing import Any, TypeVar
+from typing import Any
 from zlib import crc32
 
 import msgspec
@@ -21,7 +21,6 @@ from review.scripts import Scripts
 from review.settings import read_settings
 
 Scored = tuple[Batch, Verdicts]
-T = TypeVar("T")
 
 
 class Intake:
@@ -99,7 +98,7 @@ def _to_queue(scored: list[Scored], posts: list[Post], rows: NDArray[Any], label
     return queued
 
 
-def _safely(convert: Callable[..., T], post: Post, *arguments: object) -> T:
+def _safely[T](convert: Callable[..., T], post: Post, *arguments: object) -> T:
     try:
         msgspec.msgpack.encode(post)
     except UnicodeEncodeError:

@@ -103,6 +103,6 @@ def _position(cursor: str | None) -> Sequence[float | str]:
         position = msgspec.msgpack.decode(base64.urlsafe_b64decode(cursor), type=list[float | str])
         if list(map(type, position)) in ([float, str], [float, str] * 2) and all(map(isfinite, position[::2])):  # type: ignore[arg-type]
             return position
-    except (ValueError, msgspec.DecodeError):
+    except ValueError, msgspec.DecodeError:
         pass
     raise ReviewError("That is not a cursor from this list; start again from the first page.")

@@ -33,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     setting(parser, "--sheet", "the one sheet of a workbook to read", metavar="NAME")
 
 
-def open_file(name: str, args: argparse.Namespace, need: Need = "all") -> AbstractContextManager["PostFile"]:
+def open_file(name: str, args: argparse.Namespace, need: Need = "all") -> AbstractContextManager[PostFile]:
     """Open a path, or "-" for standard input. A column that is not needed is not looked at."""
     from connectors.files.reader import open_posts
 
@@ -52,6 +52,6 @@ def open_file(name: str, args: argparse.Namespace, need: Need = "all") -> Abstra
 def _encoding(name: str) -> str:
     try:
         "text".encode(name)
-    except (LookupError, UnicodeError):
+    except LookupError, UnicodeError:
         raise argparse.ArgumentTypeError(f"{name!r} is not a known encoding: use a name such as cp1251") from None
     return name

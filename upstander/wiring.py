@@ -24,13 +24,13 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 
-def open_redis(args: argparse.Namespace) -> AbstractContextManager["Redis"]:
+def open_redis(args: argparse.Namespace) -> AbstractContextManager[Redis]:
     from review.connection import connect
 
     return connect(args.redis, args.home)
 
 
-def load_detector(args: argparse.Namespace) -> "Router":
+def load_detector(args: argparse.Namespace) -> Router:
     from models.routing import Router
 
     return Router(args.model, args.mode, args.language, args.one_model)
@@ -38,7 +38,7 @@ def load_detector(args: argparse.Namespace) -> "Router":
 
 @contextmanager
 def open_sink(
-    args: argparse.Namespace, stamper: Stamper | None = None, detector: "Router | None" = None
+    args: argparse.Namespace, stamper: Stamper | None = None, detector: Router | None = None
 ) -> Iterator[Sink]:
     """Kafka if it is set, else the pipeline in this process, with `detector` if the caller has one loaded."""
     stamper = stamper or Stamper(args.queue, language=args.language)
@@ -52,7 +52,7 @@ def open_sink(
         sink.flush()
 
 
-def topic(args: argparse.Namespace) -> "Topic":
+def topic(args: argparse.Namespace) -> Topic:
     from connectors.cluster import Cluster
     from connectors.topic import Topic
 
@@ -60,7 +60,7 @@ def topic(args: argparse.Namespace) -> "Topic":
     return Topic(Cluster(args.kafka, tls, _kafka_login(args, encrypted=tls is not None)), args.topic, args.partitions)
 
 
-def _kafka_tls(args: argparse.Namespace) -> "ssl.SSLContext | None":
+def _kafka_tls(args: argparse.Namespace) -> ssl.SSLContext | None:
     import ssl
 
     if not (args.kafka_tls or args.kafka_ca or args.kafka_cert):
@@ -74,7 +74,7 @@ def _kafka_tls(args: argparse.Namespace) -> "ssl.SSLContext | None":
     return context
 
 
-def _kafka_login(args: argparse.Namespace, encrypted: bool) -> "Login | None":
+def _kafka_login(args: argparse.Namespace, encrypted: bool) -> Login | None:
     from connectors.cluster import Login
 
     if not args.kafka_user:
@@ -93,7 +93,7 @@ def _kafka_sink(args: argparse.Namespace, stamper: Stamper) -> AbstractContextMa
 
 
 @contextmanager
-def _embedded_sink(args: argparse.Namespace, stamper: Stamper, detector: "Router") -> Iterator[Sink]:
+def _embedded_sink(args: argparse.Namespace, stamper: Stamper, detector: Router) -> Iterator[Sink]:
     from review import upkeep
     from review.connection import risk_of_loss
     from worker.embedded import EmbeddedSink

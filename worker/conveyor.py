@@ -6,10 +6,7 @@ import threading
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future
-from typing import Any, Generic, TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from typing import Any
 
 
 def cores() -> int:
@@ -24,7 +21,7 @@ class Threads:
         for _ in range(count):
             threading.Thread(target=self._serve, daemon=True).start()
 
-    def submit(self, work: Callable[..., Result], *arguments: object) -> Future[Result]:
+    def submit[Result](self, work: Callable[..., Result], *arguments: object) -> Future[Result]:
         future: Future[Result] = Future()
         self._jobs.put((future, lambda: work(*arguments)))
         return future
@@ -39,7 +36,7 @@ class Threads:
                     future.set_exception(error)
 
 
-class Conveyor(Generic[Item, Result]):
+class Conveyor[Item, Result]:
     """Runs `work` on several items at once, and `finish` on each result as soon as those before it are finished."""
 
     def __init__(self, work: Callable[[Item], Result], finish: Callable[[Result], None], threads: int | None) -> None:

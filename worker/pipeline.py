@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import redis.exceptions as errors
 from redis import Redis
@@ -17,8 +16,6 @@ log = logging.getLogger(__name__)
 # Down, restarting, full or failing over: all of these pass, and storing again is safe.
 PASSING_FAULTS = (errors.ConnectionError, errors.TimeoutError, errors.OutOfMemoryError, errors.ReadOnlyError)
 LONGEST_PAUSE = 5.0
-
-T = TypeVar("T")
 
 
 class Pipeline:
@@ -45,7 +42,7 @@ class Pipeline:
         _patiently(self._intake.store, scored)
 
 
-def _patiently(call: Callable[..., T], *arguments: object) -> T:
+def _patiently[T](call: Callable[..., T], *arguments: object) -> T:
     pause = 0.1
     while True:
         try:

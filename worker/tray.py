@@ -2,12 +2,9 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Generic, TypeVar
-
-Item = TypeVar("Item")
 
 
-class Tray(Generic[Item]):
+class Tray[Item]:
     """For one task that puts and one that takes."""
 
     def __init__(self, capacity: int, longest_wait: float) -> None:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from functools import cached_property
 from operator import eq
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec.structs import replace
@@ -18,7 +18,6 @@ from connectors.post import Post
 from connectors.x import conventions
 
 log = logging.getLogger(__name__)
-T = TypeVar("T")
 
 # A long post is cut short with an ellipsis, before the link to any picture.
 _CUT_SHORT = re.compile(rf"(?P<mentions>(?:@{conventions.HANDLE} )*+)(?P<start>.*)…(?: https://t\.co/\w+)*", re.DOTALL)
@@ -67,7 +66,7 @@ class Archive:
         if not cut or post.time is None:
             return post.text
         matches = [
-            (sum(map(eq, note, mentions + cut["start"])), cut["mentions"].removesuffix(mentions) + note)
+            (sum(map(eq, note, mentions + cut["start"], strict=False)), cut["mentions"].removesuffix(mentions) + note)
             for second in range(int(post.time) - 2, int(post.time) + 3)
             for note in self._notes.get(second, ())
             for mentions in ("", cut["mentions"])
@@ -88,7 +87,7 @@ class Archive:
             log.warning("%s: long posts are cut short, as no note-tweet.js beside it holds them", self._reading.name)
         return notes
 
-    def _beside(self, pattern: str, key: str, shape: type[T]) -> list[T]:
+    def _beside[T](self, pattern: str, key: str, shape: type[T]) -> list[T]:
         found = []
         for path in sorted(self._folder.glob(pattern)) if self._folder else ():
             try:

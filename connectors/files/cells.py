@@ -2,14 +2,12 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from connectors.bluesky.parse import primary_language
 from connectors.files.reading import BrokenRow
 from connectors.post import MAX_TEXT_CHARS
 from connectors.x import conventions
-
-T = TypeVar("T")
 
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "nat", "<na>", "null", "none", "-"}
 _ROUNDED = re.compile(r"\d([.,]\d+)?[eE]\+\d\d")
@@ -17,7 +15,7 @@ _PLATFORMS = {"x": "x", "twitter": "x", "bluesky": "bluesky"}
 _LANGUAGES = {"english": "en", "eng": "en", "indonesian": "id", "ind": "id"}
 
 
-def by_value(convert: Callable[[Any], T], cells: Sequence[Any]) -> list[T]:
+def by_value[T](convert: Callable[[Any], T], cells: Sequence[Any]) -> list[T]:
     """Convert a column that holds few distinct values."""
     try:
         distinct = set(cells)

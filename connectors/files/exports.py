@@ -83,7 +83,7 @@ class _Twarc(Table):
     def _posts(self, columns: Columns, lines: Sequence[int], numbers: Sequence[int]) -> list[Post]:
         posts = super()._posts({**columns, "source": ["x"] * len(lines)}, lines, numbers)
         rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
-        return list(map(self._whole, posts, rows, lines))
+        return list(map(self._whole, posts, rows, lines, strict=False))
 
     def _whole(self, post: Post, row: dict[str, Any], line: int) -> Post:
         value = {name: cells.reference(cell) for name, cell in row.items()}.get
@@ -128,5 +128,5 @@ class _Twarc(Table):
 def _listed(cell: object) -> list[Any] | None:
     try:
         return msgspec.json.decode(cells.written(cell), type=list[Any])
-    except (msgspec.DecodeError, RecursionError):
+    except msgspec.DecodeError, RecursionError:
         return None

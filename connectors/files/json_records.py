@@ -51,7 +51,7 @@ class _FlatLines:
     def columns(self, block: Block) -> Columns | None:
         try:
             rows = self._decoder.decode_lines(block.content)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             return None
         if len(rows) != len(block.lines):
             return None
@@ -175,5 +175,5 @@ def _values(content: bytes) -> list[Any]:
         raise BrokenRow("holds half of a character (a lone surrogate)") from None
     except json.JSONDecodeError as error:
         raise BrokenRow(f"is not valid JSON: {error.msg.removesuffix(' at')} at character {error.pos + 1}") from None
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         raise BrokenRow("holds a number that is too long") from None

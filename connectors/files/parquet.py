@@ -30,7 +30,7 @@ def read_parquet(file: BinaryIO, reading: Reading) -> Iterator[Rows]:
             try:
                 columns: Columns = {key: _values(array) for key, array in arrays.items()}
                 sound = _is_sound(arrays["text"])
-            except (UnicodeDecodeError, OverflowError, pa.ArrowException):
+            except UnicodeDecodeError, OverflowError, pa.ArrowException:
                 columns, sound = {key: list(map(_cell, array)) for key, array in arrays.items()}, False
             yield table.rows(columns, numbers, numbers, sound)
     except (pa.ArrowException, OSError, KeyError, UnicodeDecodeError) as error:
@@ -60,5 +60,5 @@ def _in_microseconds(array: pa.Array) -> pa.Array:
 def _cell(value: pa.Scalar) -> object:
     try:
         return value.as_py()
-    except (UnicodeDecodeError, OverflowError):
+    except UnicodeDecodeError, OverflowError:
         return None

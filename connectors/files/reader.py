@@ -67,7 +67,7 @@ class PostFile:
     def close(self) -> None:
         self._rows.close()
 
-    def _read(self, batches: Iterator[Rows]) -> Generator[Rows, None, None]:
+    def _read(self, batches: Iterator[Rows]) -> Generator[Rows]:
         reading = self._reading
         has_posts = False
         try:

@@ -23,8 +23,8 @@ class _Tweet(msgspec.Struct, rename="camel"):
     conversation_id: int | str | None = None
     in_reply_to_user: _User | None = None
     mentioned_users: list[_User] | None = None
-    retweeted_tweet: "_Tweet | None" = None
-    quoted_tweet: "_Tweet | None" = None
+    retweeted_tweet: _Tweet | None = None
+    quoted_tweet: _Tweet | None = None
 
     @property
     def text(self) -> str:

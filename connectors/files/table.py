@@ -47,7 +47,7 @@ class Table:
     def rows(self, columns: Columns, lines: Sequence[int], numbers: Sequence[int], sound: bool = False) -> Rows:
         """`sound` promises that every text is a string within the limit."""
         if not sound:
-            texts = list(map(self._text, columns["text"], lines))
+            texts = list(map(self._text, columns["text"], lines, strict=False))
             kept = [text is not None for text in texts]
             columns = {key: list(compress(column, kept)) for key, column in {**columns, "text": texts}.items()}
             lines, numbers = list(compress(lines, kept)), list(compress(numbers, kept))
@@ -68,7 +68,7 @@ class Table:
         whole = ids is not None and all(ids)
         names: Any = ids if whole else map(str, numbers)
         labels = self.labels.read(columns["label"], lines) if "label" in columns else repeat(None)
-        posts = list(map(Post, columns["text"], names, labels))
+        posts = list(map(Post, columns["text"], names, labels, strict=False))
         for field, convert in _CONVERTERS.items():
             if field in columns:
                 assign(posts, field, cells.by_value(convert, columns[field]))
@@ -82,10 +82,10 @@ class Table:
         if "time" in columns or "date" in columns:
             times = columns.get("time") or columns["date"] if posts else []
             if "time" in columns and "date" in columns:
-                times = list(map(with_date, columns["date"], times))
+                times = list(map(with_date, columns["date"], times, strict=False))
             assign(posts, "time", self._times.read(times, lines))
         if is_needed("targets", self._reading):
-            assign(posts, "targets", map(_targets, posts, columns.get("targets") or repeat(None)))
+            assign(posts, "targets", map(_targets, posts, columns.get("targets") or repeat(None), strict=False))
         return posts
 
     def _ids(self, column: Sequence[Any], lines: Sequence[int]) -> Sequence[str | None]:

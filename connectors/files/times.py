@@ -44,7 +44,7 @@ class Times:
         for cell, line in zip(column, lines, strict=True):
             try:
                 times.append(self._time(cell))
-            except (ValueError, OverflowError, Warning):
+            except ValueError, OverflowError, Warning:
                 self._reading.warn(line, f"is kept without its time, since {quoted(cell)} is not a date")
                 times.append(None)
         return times
@@ -111,5 +111,5 @@ def from_export(text: str | None) -> float | None:
     """A time that a tool wrote, so one whose day and month cannot be confused."""
     try:
         return _from_text(text) if text else None
-    except (ValueError, OverflowError, Warning):
+    except ValueError, OverflowError, Warning:
         return None

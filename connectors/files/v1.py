@@ -33,8 +33,8 @@ class _Status(msgspec.Struct):
     in_reply_to_screen_name: str | None = None
     created_at: str | None = None
     lang: str | None = None
-    retweeted_status: "_Status | None" = None
-    quoted_status: "_Status | None" = None
+    retweeted_status: _Status | None = None
+    quoted_status: _Status | None = None
 
     def __post_init__(self) -> None:
         if self.text is None and self.full_text is None:

@@ -82,7 +82,7 @@ class SavedPosts:
             for line in file:
                 try:
                     post = _decoder.decode(line)
-                except (msgspec.DecodeError, UnicodeError, RecursionError):
+                except msgspec.DecodeError, UnicodeError, RecursionError:
                     yield line, None
                 else:
                     yield line, post if post.source in ("x", "bluesky") else None

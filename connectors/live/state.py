@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import blake2b
 from pathlib import Path
-from typing import Generic, TypeVar
 
 import msgspec
 
@@ -14,15 +13,13 @@ from connectors.errors import ConnectorError
 
 VERSION = 1
 
-State = TypeVar("State")
-
 
 class _Versioned(msgspec.Struct):
     version: int
     state: msgspec.Raw
 
 
-class StateFile(Generic[State]):
+class StateFile[State]:
     def __init__(self, path: Path, shape: type[State]) -> None:
         self.path = path
         self._shape = shape

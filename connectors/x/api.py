@@ -97,5 +97,5 @@ class Api:
 def _decoded(answer: requests.Response) -> Response:
     try:
         return msgspec.json.decode(answer.content, type=Response)
-    except (msgspec.DecodeError, UnicodeError):
+    except msgspec.DecodeError, UnicodeError:
         raise Setback("X's answer was not JSON", SERVER) from None

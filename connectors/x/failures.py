@@ -27,7 +27,7 @@ class Problem(msgspec.Struct):
     resource_id: str = ""
     value: Any = None
     field: str = ""
-    errors: list["Problem"] = []
+    errors: list[Problem] = []
 
     def __str__(self) -> str:
         said = "; ".join(map(str, self.errors)) or "; ".join(self.details) or self.message or self.detail or self.title

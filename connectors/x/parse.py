@@ -42,8 +42,8 @@ class _Tweet(msgspec.Struct):
     entities: _Entities | None = None
     note_tweet: _Note | None = None
     note_post: _Note | None = None
-    referenced_tweets: list["_Tweet"] | None = None
-    referenced_posts: list["_Tweet"] | None = None
+    referenced_tweets: list[_Tweet] | None = None
+    referenced_posts: list[_Tweet] | None = None
     edit_history_tweet_ids: list[str | int] | None = None
     edit_history_post_ids: list[str | int] | None = None
 
@@ -53,7 +53,7 @@ class _Tweet(msgspec.Struct):
         return conventions.unescape(note.text if note else self.text or "")
 
     @property
-    def references(self) -> list["_Tweet"]:
+    def references(self) -> list[_Tweet]:
         return self.referenced_tweets or self.referenced_posts or []
 
     @property

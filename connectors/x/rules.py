@@ -49,5 +49,5 @@ class Rules:
         try:
             if own := [rule["id"] for rule in self._api.rules().get("data") or () if rule.get("tag") == self._tag]:
                 self._api.delete_rules(own)
-        except (Setback, ConnectorError):
+        except Setback, ConnectorError:
             log.warning("Any stream rules tagged %s stay on X until the next run with --stream.", self._tag)

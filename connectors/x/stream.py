@@ -56,7 +56,7 @@ class _Connection(tweepy.StreamingClient):
     def on_data(self, line: bytes) -> None:
         try:
             event = msgspec.json.decode(line, type=Response)
-        except (msgspec.DecodeError, UnicodeError):
+        except msgspec.DecodeError, UnicodeError:
             return self._end(Setback("X's stream sent a broken line", NETWORK))
         if "data" not in event:
             return self._end(Setback(f"X ended the stream ({problem_in(event)!s:.400})", NETWORK))

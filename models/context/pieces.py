@@ -29,7 +29,7 @@ class Windows(NamedTuple):
     starts: Array
     lengths: Array
 
-    def pick(self, rows: Array) -> "Windows":
+    def pick(self, rows: Array) -> Windows:
         return Windows(*(column[rows] for column in self))
 
 
@@ -41,7 +41,7 @@ class Vocabulary(dict[str, tuple[int, ...]]):
         self._ids = {piece: number for number, piece in enumerate(pieces)}
 
     @classmethod
-    def load(cls, content: bytes) -> "Vocabulary":
+    def load(cls, content: bytes) -> Vocabulary:
         return cls(content.decode().split("\n"))
 
     def __missing__(self, word: str) -> tuple[int, ...]:

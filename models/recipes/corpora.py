@@ -25,11 +25,11 @@ class Labelled(NamedTuple):
     labels: Array
 
     @classmethod
-    def of(cls, pairs: Iterable[tuple[str, str]]) -> "Labelled":
+    def of(cls, pairs: Iterable[tuple[str, str]]) -> Labelled:
         columns = np.array(list(pairs), object).reshape(-1, 2)
         return cls(columns[:, 0], columns[:, 1].astype(str))
 
-    def take(self, rows: Array) -> "Labelled":
+    def take(self, rows: Array) -> Labelled:
         return Labelled(self.texts[rows], self.labels[rows])
 
 

@@ -3,13 +3,11 @@
 import csv
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from models.bundle import Source
 from models.corpora.catalogue import CORPORA
 from models.errors import ModelError
-
-Item = TypeVar("Item")
 
 NON_COMMERCIAL = "CC BY-NC-SA 4.0"
 
@@ -21,7 +19,7 @@ class Download(NamedTuple):
     licence: str
     origin: str
 
-    def read(self, data: Path | None, reader: Callable[[Path], Iterable[Item]]) -> list[Item]:
+    def read[Item](self, data: Path | None, reader: Callable[[Path], Iterable[Item]]) -> list[Item]:
         path = (data or Path("DIR")) / self.path
         try:
             items = list(reader(path)) if data and path.exists() else []

@@ -49,7 +49,7 @@ class Decided(NamedTuple):
     upheld: Array
     sampled: Array
 
-    def take(self, rows: Array) -> "Decided":
+    def take(self, rows: Array) -> Decided:
         return Decided(self.metas, *(column[rows] for column in self[1:]))
 
 

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Services:
     desk: Desk
     accounts: Accounts
-    detector: "Router"
+    detector: Router
     ingest: Callable[[Sequence[Post]], None]  # returns once the posts are durable
     ingest_turn: asyncio.Lock = field(default_factory=asyncio.Lock)
 

@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> None:
         models = [Results(d.name, choice.mode, d.threshold) for d, choice in zip(detectors, choices, strict=True)]
         changes = Changes()
 
-        def score(posts: "Labelled") -> Scored:
+        def score(posts: Labelled) -> Scored:
             return posts, [detector.score(posts.texts, posts.languages) for detector in detectors]
 
         def count(scored: Scored) -> None:
@@ -89,7 +89,7 @@ def _check_report_path(report: Path, file: str) -> None:
         raise UsageError(f"The report would overwrite {file}; give --report another path.")
 
 
-def _labelled(file: "PostFile") -> Iterator["Labelled"]:
+def _labelled(file: PostFile) -> Iterator[Labelled]:
     import numpy as np
 
     from models.evaluation.results import Classes, Labelled
@@ -121,7 +121,7 @@ def _labelled(file: "PostFile") -> Iterator["Labelled"]:
         log.warning("Left out %s posts that have no label.", f"{unlabelled:,}")
 
 
-def _print(models: Sequence["Results"]) -> None:
+def _print(models: Sequence[Results]) -> None:
     names, figures = [f"{model.model} {model.mode}" for model in models], [model.figures() for model in models]
     print_table(
         [f"{figures[0]['posts']:,} posts", *names],

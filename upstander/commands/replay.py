@@ -60,7 +60,7 @@ def run(args: argparse.Namespace) -> None:
     _report(args, sent, refused + sum(file.broken for file in files), totals)
 
 
-def _starting_place(args: argparse.Namespace, bookmark: Bookmark, intake: "Intake | None") -> Place:
+def _starting_place(args: argparse.Namespace, bookmark: Bookmark, intake: Intake | None) -> Place:
     place = bookmark.load()
     emptied = intake and not args.kafka and _handled(intake.totals(args.queue, place.run)) < place.position
     if args.restart or emptied:
@@ -71,7 +71,7 @@ def _starting_place(args: argparse.Namespace, bookmark: Bookmark, intake: "Intak
     return place
 
 
-def _read(files: Sequence["PostFile"], progress: "Progress") -> Iterator[Sequence[Post]]:
+def _read(files: Sequence[PostFile], progress: Progress) -> Iterator[Sequence[Post]]:
     for file in files:
         task, count = progress.add_task(harmless(file.name), total=file.size, posts=0), 0
         for posts in file:
@@ -102,11 +102,11 @@ def _send(
     return stamper.position - refused, refused
 
 
-def _handled(totals: "RunTotals") -> int:
+def _handled(totals: RunTotals) -> int:
     return totals.seen + totals.deleted + totals.dead_letters
 
 
-def _await_totals(intake: "Intake", queue: str, run: str, sent: int, progress: "Progress") -> "RunTotals":
+def _await_totals(intake: Intake, queue: str, run: str, sent: int, progress: Progress) -> RunTotals:
     totals = intake.totals(queue, run)
     if _handled(totals) >= sent:
         return totals
@@ -122,7 +122,7 @@ def _await_totals(intake: "Intake", queue: str, run: str, sent: int, progress: "
     return totals
 
 
-def _report(args: argparse.Namespace, sent: int, broken: int, totals: "RunTotals | None") -> None:
+def _report(args: argparse.Namespace, sent: int, broken: int, totals: RunTotals | None) -> None:
     from upstander.replay_report import print_report, report
 
     if args.json:

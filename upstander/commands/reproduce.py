@@ -40,7 +40,7 @@ def run(args: argparse.Namespace) -> None:
         print_table(COLUMNS, map(cells, lines))
 
 
-def cells(line: "Line") -> list[str]:
+def cells(line: Line) -> list[str]:
     def figure(value: float | None) -> str:
         return "" if value is None else f"{value:.1f}"
 

@@ -37,14 +37,14 @@ def run(args: argparse.Namespace) -> int:
     return int(any(outcome["reason"] for outcome in outcomes))
 
 
-def _letters(desk: "Desk") -> list["Letter"]:
+def _letters(desk: Desk) -> list[Letter]:
     letters: list[Letter] = []
     while page := desk.dead_letters(offset=len(letters)):
         letters += page
     return letters
 
 
-def _retry(letter: "Letter", desk: "Desk", sink: "Sink") -> dict[str, object]:
+def _retry(letter: Letter, desk: Desk, sink: Sink) -> dict[str, object]:
     """The letter goes only once all of it is read and safely delivered."""
     from connectors import record
 

@@ -50,7 +50,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _issue(accounts: "Accounts", args: argparse.Namespace) -> dict[str, str]:
+def _issue(accounts: Accounts, args: argparse.Namespace) -> dict[str, str]:
     issued = {}
     if args.action == "add":
         issued["token"] = accounts.add(args.name, args.role)
@@ -71,7 +71,7 @@ def _print_secrets(issued: dict[str, str], args: argparse.Namespace) -> None:
         print(secret, flush=True)
 
 
-def _list(accounts: "Accounts", as_json: bool) -> None:
+def _list(accounts: Accounts, as_json: bool) -> None:
     users = accounts.users()
     if as_json:
         print_json(users)

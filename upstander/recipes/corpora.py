@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def rows(args: argparse.Namespace) -> "list[Row]":
+def rows(args: argparse.Namespace) -> list[Row]:
     from models.corpora.catalogue import training_rows
 
     log.info("Reading the corpora in %s", args.data)

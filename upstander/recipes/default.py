@@ -29,7 +29,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def train(args: argparse.Namespace) -> "Manifest":
+def train(args: argparse.Namespace) -> Manifest:
     from models.bundle import Bundle
     from models.corpora.catalogue import CORPORA
     from models.recipes.extras import require

@@ -15,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     settings.setting(parser, "--jobs", "folds to fit at once", 2, type=settings.count, metavar="N")
 
 
-def train(args: argparse.Namespace) -> "Manifest":
+def train(args: argparse.Namespace) -> Manifest:
     from models.training.fast import train_fast
 
     return train_fast(corpora.rows(args), args.out, args.seed, args.jobs)

@@ -20,7 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     settings.add_queue(parser)
 
 
-def train(args: argparse.Namespace) -> "Manifest":
+def train(args: argparse.Namespace) -> Manifest:
     from models.bundle import Bundle
     from models.training.feedback import Decision, train_feedback
     from review.desk import Desk

@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     settings.setting(parser, "--data", "the folder of corpora", type=settings.folder, required=True, metavar="DIR")
 
 
-def train(args: argparse.Namespace) -> "Manifest":
+def train(args: argparse.Namespace) -> Manifest:
     from models.recipes.indonesian.shipped import train_indonesian
 
     return train_indonesian(args.data, args.out, args.seed)

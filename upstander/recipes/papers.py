@@ -64,7 +64,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     inputs.add_arguments(parser)
 
 
-def train(args: argparse.Namespace) -> "Manifest":
+def train(args: argparse.Namespace) -> Manifest:
     check_extras(args.recipe)
     from models.bundle import Source
     from models.recipes.bundling import own_posts, train_recipe

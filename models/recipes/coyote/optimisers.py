@@ -8,7 +8,7 @@ from numpy.random import Generator as Random
 
 from models.compiled import Array
 
-Search = Generator[Array, float, None]  # yields each point to try, and is sent its cost
+Search = Generator[Array, float]  # yields each point to try, and is sent its cost
 
 
 def _run(search: Search, cost: Callable[[Array], float], trials: int) -> Array:

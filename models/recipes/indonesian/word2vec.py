@@ -38,7 +38,13 @@ def word_vectors(texts: Sequence[Sequence[str]]) -> tuple[list[str], Array]:
 
 @numba.njit(fastmath=True)
 def _learn(
-    words: Array, owners: Array, rates: Array, noise: Array, vectors: Array, contexts: Array, chance: np.random.Generator
+    words: Array,
+    owners: Array,
+    rates: Array,
+    noise: Array,
+    vectors: Array,
+    contexts: Array,
+    chance: np.random.Generator,
 ) -> None:
     change = np.empty(_WIDTH, np.float32)
     for at in range(len(words)):

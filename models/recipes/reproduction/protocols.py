@@ -16,7 +16,7 @@ class Split(NamedTuple):
     train: Labelled
     test: Labelled
 
-    def without_twins(self) -> "Split":
+    def without_twins(self) -> Split:
         """The same test posts, with every twin of one taken out of training."""
         groups, size = twin_groups(np.concatenate([self.train.texts, self.test.texts])), len(self.train.texts)
         return Split(self.train.take(~np.isin(groups[:size], groups[size:])), self.test)

@@ -30,7 +30,7 @@ def drawn(rows: Sequence[Row], guesses: Array, count: int, seed: int) -> Array:
         return teaches / sizes[row.corpus] ** 0.3 / (1 + (len(row.text) > LONGEST))
 
     favour = times_counted(np.array([row.attack or 0.0 for row in rows]), lifts(rows))
-    times = _times(favour * list(map(worth, rows, guesses.tolist())), count, _MOST_REPEATS, seed)
+    times = _times(favour * list(map(worth, rows, guesses.tolist(), strict=True)), count, _MOST_REPEATS, seed)
     return np.repeat(np.arange(len(rows)), times)
 
 

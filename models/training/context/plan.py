@@ -30,7 +30,7 @@ class Plan(NamedTuple):
     reader: str = "sentence-transformers/all-MiniLM-L6-v2"
     detoxify: str = DETOXIFY
 
-    def sized(self, draw: int) -> "Plan":
+    def sized(self, draw: int) -> Plan:
         """The same plan, with every count in proportion."""
         sources, revision = (count * draw // self.draw for count in (self.sources, self.revision))
         return self._replace(draw=draw, sources=sources, revision=revision)

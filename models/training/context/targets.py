@@ -26,7 +26,7 @@ class Targets(NamedTuple):
     chances: Array  # float32 (rows, COLUMNS)
     weights: Array  # the same shape; equal across the columns of one choice
 
-    def pick(self, rows: Array) -> "Targets":
+    def pick(self, rows: Array) -> Targets:
         return Targets(self.chances[rows], self.weights[rows])
 
 

@@ -30,7 +30,7 @@ class Texts(Input):
     language: str | None = Field(None, max_length=35, description="The texts' language, if you know it.")
 
     @model_validator(mode="after")
-    def _one_or_many(self) -> "Texts":
+    def _one_or_many(self) -> Texts:
         if (self.text is None) == (self.texts is None):
             raise ValueError("give either `text` or `texts`")
         return self

@@ -70,5 +70,5 @@ def refusals_go_to(path: str, lead: str = "") -> Iterator[None]:
 def pending_notice(request: Request) -> Notice | None:
     try:
         return msgspec.json.decode(base64.urlsafe_b64decode(request.cookies[NOTICE_COOKIE]), type=Notice)
-    except (KeyError, ValueError, msgspec.DecodeError):
+    except KeyError, ValueError, msgspec.DecodeError:
         return None

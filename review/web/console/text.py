@@ -40,7 +40,7 @@ def counted(number: int, noun: str) -> str:
 def clock(moment: float, form: str = "%d %b %Y, %H:%M UTC") -> str:
     try:
         return datetime.fromtimestamp(moment, UTC).strftime(form).removeprefix("0" if form.startswith("%d") else "")
-    except (ValueError, OverflowError, OSError):  # a post says when it was written, and can say anything
+    except ValueError, OverflowError, OSError:  # a post says when it was written, and can say anything
         return "an unknown time"
 
 

@@ -1,4 +1,5 @@
 import json
+from random import Random
 
 import msgspec
 import numpy as np
@@ -14,6 +15,7 @@ from models.recipes.indonesian.cleaning import cleaner
 from models.recipes.indonesian.corpora import as_written
 from models.recipes.indonesian.expansion import ExpandedTerms
 from models.recipes.indonesian.shipped import train_indonesian
+from models.recipes.indonesian.word2vec import word_vectors
 from models.recipes.neural.sequences import FIRST_TERM
 from models.recipes.words import tf_idf
 from models.routing import SHIPPED_BY_LANGUAGE, Router
@@ -35,6 +37,15 @@ def test_expansion_fills_exactly_the_absent_terms_that_have_a_present_neighbour(
             expected[absent] = weights[present[0]]
     steps = expander.transform([" ".join(post)])[0]
     assert {WORDS[int(term) - FIRST_TERM]: weight for term, weight in steps if term} == expected
+
+
+def test_words_that_keep_the_same_company_get_the_nearest_vectors():
+    random = Random(1)
+    topics = [[f"{topic}-{number}" for number in range(10)] for topic in range(30)]
+    words, vectors = word_vectors([*(random.sample(random.choice(topics), 6) for _ in range(6000)), ["rare"]])
+    assert sorted(words) == sorted(word for topic in topics for word in topic)
+    nearest = (vectors @ vectors.T).argsort(axis=1)[:, -2]
+    assert [words[number].split("-")[0] for number in nearest] == [word.split("-")[0] for word in words]
 
 
 def test_cleaning_normalises_slang_drops_stop_words_and_stems(data):

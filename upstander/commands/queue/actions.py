@@ -4,7 +4,6 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain, count, islice, takewhile
-from typing import TypeVar
 
 from review.desk import Desk
 from review.records import AuditEntry, Filter, Outcome
@@ -13,8 +12,6 @@ from upstander.commands.queue import tables
 from upstander.commands.queue.arguments import TABLE_ROWS
 from upstander.errors import UsageError
 from upstander.terminal import harmless, print_json
-
-T = TypeVar("T")
 
 
 def stats_command(desk: Desk, args: Namespace) -> None:
@@ -152,11 +149,11 @@ def _without(args: Namespace) -> tuple[str, ...]:
     return tuple((args.without or "").replace(",", " ").split())
 
 
-def _pages(fetch: Callable[..., list[T]]) -> Iterator[T]:
+def _pages[T](fetch: Callable[..., list[T]]) -> Iterator[T]:
     return chain.from_iterable(takewhile(bool, (fetch(limit=100, offset=offset) for offset in count(0, 100))))
 
 
-def _print_rows(rows: Iterable[T], print_table: Callable[[Sequence[T]], None], args: Namespace, empty: str) -> None:
+def _print_rows[T](rows: Iterable[T], print_table: Callable[[Sequence[T]], None], args: Namespace, empty: str) -> None:
     rows = iter(rows)
     if args.json:
         rows = islice(rows, min(args.count or sys.maxsize, sys.maxsize))
@@ -170,7 +167,7 @@ def _print_rows(rows: Iterable[T], print_table: Callable[[Sequence[T]], None], a
         print(empty, file=sys.stderr)
 
 
-def _print(record: T, print_table: Callable[[T], None], args: Namespace) -> None:
+def _print[T](record: T, print_table: Callable[[T], None], args: Namespace) -> None:
     if args.json:
         print_json([record])
     else:
