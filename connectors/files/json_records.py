@@ -20,7 +20,7 @@ from connectors.files.shapes import posts_of, unwrapped
 from connectors.files.table import Columns, Table, assign
 from connectors.post import MAX_TEXT_CHARS, Post
 
-_TOO_DEEP = "is nested deeper than the limit of about 1,000 levels"
+_TOO_DEEP = "is nested deeper than the limit of about 20,000 levels"  # what the usual 8 MB of stack holds
 _DECODER = msgspec.json.Decoder()
 
 

@@ -21,7 +21,7 @@ BROKEN_JSON = {
     "lone surrogate": rb'{"text": "\ud83d"}',
     "--encoding": b'{"text": "\xff"}',
     "limit of 100,000": b'{"text": "%b"}' % LONG,
-    "nested deeper": b'{"text": "a", "more": %b%b}' % (b"[" * 5000, b"]" * 5000),
+    "nested deeper": b'{"text": "a", "more": %b%b}' % (b"[" * 300_000, b"]" * 300_000),
     "has no text": b'{"text": null}',
     "no text column": b'{"id": "2"}',
     "not a string": b'{"text": ["a"]}',

@@ -152,6 +152,7 @@ BAD_REQUESTS = {
     "not UTF-8": ("POST /api/score", b'{"text": "\xff"}', 400),
     "half a surrogate pair": ("POST /api/posts", rb'{"text": "\ud83d"}', 400),
     "deep nesting": ("POST /api/posts", b"[" * 100_000, 400),
+    "a deep text": ("POST /api/score", b'{"text": %b%b}' % (b"[" * 5000, b"]" * 5000), 422),
     "no body": ("POST /api/posts", b"", 400),
     "no text": ("POST /api/score", {}, 422),
     "a number for a text": ("POST /api/score", {"texts": [1]}, 422),
