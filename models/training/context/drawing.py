@@ -12,6 +12,7 @@ from models.training.context.priors import lifts, times_counted
 from models.training.context.targets import TRUSTED
 
 _MOST_REPEATS = 3
+_MISJUDGED, _DRILLS = 0.3, 4  # only a written case can move its target that far from the reader's chance
 
 
 def drawn(rows: Sequence[Row], guesses: Array, count: int, seed: int) -> Array:
@@ -37,6 +38,11 @@ def drawn(rows: Sequence[Row], guesses: Array, count: int, seed: int) -> Array:
 def revised(attack: Array, count: int, seed: int) -> Array:
     """The numbers of up to about `count` lessons, most of them near the border between attack and harmless."""
     return np.flatnonzero(_times(0.02 + attack * (1 - attack), count, 1, seed))
+
+
+def drilled(read: Array, wanted: Array) -> Array:
+    """The numbers of the lessons that the reader misjudges, each several times: once does not teach a new kind."""
+    return np.repeat(np.flatnonzero(np.abs(wanted - read) > _MISJUDGED), _DRILLS)
 
 
 def _times(worth: Array, count: int, most: int, seed: int) -> Array:

@@ -18,7 +18,7 @@ from models.fast.heads import BULLYING, Heads
 from models.fast.stack import head_files, load_heads, read_inputs
 from models.meta import logistic
 from models.text.folder import Folder
-from models.training.context.drawing import drawn, revised
+from models.training.context.drawing import drawn, drilled, revised
 from models.training.context.lessons import lessons
 from models.training.context.plan import Plan
 from models.training.context.priors import lifts
@@ -104,10 +104,13 @@ def _train_networks(rows: Sequence[Row], stages: Stages) -> tuple[list[Row], Tar
 def _polish_networks(rows: Sequence[Row], heads: Heads, stages: Stages) -> None:
     """The reader is its own teacher: both networks learn to keep its labels when a post is disguised or buried."""
     pool = _lessons(rows, logistic(read_inputs(heads, [row.text for row in rows])["bullying"]), stages)
-    targets = taught(pool, stages.readers_logits(pool))
-    again = revised(targets.chances[:, BULLYING], stages.plan.revision, stages.seed)
+    logits = stages.readers_logits(pool)
+    targets = taught(pool, logits)
+    drills = drilled(logistic(logits[:, BULLYING]), targets.chances[:, BULLYING])
+    again = np.append(revised(targets.chances[:, BULLYING], stages.plan.revision, stages.seed), drills)
     stages.train_reader([pool[number] for number in again], targets.pick(again))
-    stages.train_gate(pool, targets)
+    every = np.append(np.arange(len(pool)), drills)
+    stages.train_gate([pool[number] for number in every], targets.pick(every))
 
 
 def _lessons(rows: Sequence[Row], guesses: Array, stages: Stages) -> list[Row]:

@@ -18,7 +18,7 @@ YES_OR_NO = [BULLYING, URGENT, HATE]
 CHOICES = {"emotion": (EMOTION, EMOTIONS), "category": (CATEGORY, CATEGORIES), "severity": (SEVERITY, SEVERITIES)}
 TRUSTED = 0.5  # a label of less weight is little more than a hint
 _GOLD_SHARE = 0.25  # of a student's target, where the row has a trusted label
-_WRITTEN_SHARE = 0.7  # the same for the written cases, which exist because models get them wrong
+_WRITTEN_SHARE = 0.85  # the same for the written cases, which exist because models get them wrong
 _MORE_GOLD = 1 / 3  # of the rest, which makes a half
 
 
