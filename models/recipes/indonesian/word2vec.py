@@ -1,6 +1,6 @@
 """Skip-gram Word2Vec with negative sampling, at the settings of Mikolov et al. (2013).
 
-gensim, which the paper uses, has no build for Python 3.14.
+gensim would do, but it has no build for Python 3.14.
 """
 
 from collections import Counter
