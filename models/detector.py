@@ -19,6 +19,8 @@ from models.verdict import DECIMALS, Verdicts
 if TYPE_CHECKING:
     from models.context.cascade import Cascade
 
+_URGENT_FROM = -2.2  # a logit, for one chance in ten: a threat left waiting costs more than an insult read early
+
 
 class Detector:
     """A post's verdict depends on nothing but the post. Several threads may score at once."""
@@ -75,7 +77,7 @@ class Detector:
             score=score,
             category=_likeliest(reading.worst[CATEGORY]),
             severity=_likeliest(reading.worst[SEVERITY]),
-            urgent=flagged & (reading.worst[URGENT] > 0),
+            urgent=flagged & (reading.worst[URGENT] > _URGENT_FROM),
             emotion=_likeliest(reading.whole[EMOTION]),
             stages={name: stage.round(DECIMALS) for name, stage in _stages(opinions.inputs).items()},
             evidence=evidence(reading, flagged),

@@ -5,16 +5,19 @@ from random import Random
 
 import numpy as np
 import pytest
+from scipy.special import expit
 
 from models.bundle import Bundle
 from models.context.networks import GATE, READER, one_thread
 from models.corpora.row import Row
 from models.detector import Detector
 from models.errors import ModelError
-from models.training.context.drawing import drawn
+from models.fast.heads import BULLYING, COLUMNS, URGENT
+from models.training.context.drawing import drawn, drilled
 from models.training.context.plan import Plan, Schedule, Teacher
 from models.training.context.priors import lifted, lifts
 from models.training.context.split import split
+from models.training.context.targets import YES_OR_NO, taught
 
 NOISE = ["today", "with", "some", "very", "river", "table", "green", "walk", "seven", "music"]
 
@@ -119,6 +122,15 @@ def test_no_kept_or_left_out_row_is_taught(rows):
     draw = [parts.taught[number] for number in drawn(parts.taught, np.full(len(parts.taught), 0.5), 5000, seed=1)]
     taught = {(row.corpus, row.group) for row in draw}
     assert not taught & {(row.corpus, row.group) for row in parts.kept + parts.left_out}
+
+
+def test_a_written_threat_that_the_reader_takes_for_an_insult_is_taught_as_urgent_and_drilled():
+    rows = [Row("", 1.0, urgent=urgent, corpus="written") for urgent in (True, False, None)]
+    logits = np.zeros((3, COLUMNS), np.float32)
+    logits[:, BULLYING], logits[:, URGENT] = 4, -4
+    wanted = taught(rows, logits).chances
+    assert wanted[0, URGENT] > 0.8 and wanted[1, URGENT] < wanted[2, URGENT] == pytest.approx(expit(-4))
+    assert set(drilled(expit(logits[:, YES_OR_NO]), wanted[:, YES_OR_NO])) == {0}
 
 
 def test_attacks_count_for_more_only_in_a_corpus_where_they_are_rare():

@@ -42,7 +42,7 @@ def revised(attack: Array, count: int, seed: int) -> Array:
 
 def drilled(read: Array, wanted: Array) -> Array:
     """The numbers of the lessons that the reader misjudges, each several times: once does not teach a new kind."""
-    return np.repeat(np.flatnonzero(np.abs(wanted - read) > _MISJUDGED), _DRILLS)
+    return np.repeat(np.flatnonzero(np.abs(wanted - read).max(axis=1) > _MISJUDGED), _DRILLS)
 
 
 def _times(worth: Array, count: int, most: int, seed: int) -> Array:

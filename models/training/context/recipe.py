@@ -25,7 +25,7 @@ from models.training.context.priors import lifts
 from models.training.context.split import Split, split
 from models.training.context.stack import fit_metas, labels, opinions, pick_band
 from models.training.context.stages import Stages
-from models.training.context.targets import TRUSTED, Targets, annotated, relabelled, taught
+from models.training.context.targets import TRUSTED, YES_OR_NO, Targets, annotated, relabelled, taught
 from models.training.heads import FastHeads
 from models.training.measures import measures, sources, streams
 from models.training.stacking import fit_meta, pick_threshold
@@ -106,7 +106,7 @@ def _polish_networks(rows: Sequence[Row], heads: Heads, stages: Stages) -> None:
     pool = _lessons(rows, logistic(read_inputs(heads, [row.text for row in rows])["bullying"]), stages)
     logits = stages.readers_logits(pool)
     targets = taught(pool, logits)
-    drills = drilled(logistic(logits[:, BULLYING]), targets.chances[:, BULLYING])
+    drills = drilled(logistic(logits[:, YES_OR_NO]), targets.chances[:, YES_OR_NO])
     again = np.append(revised(targets.chances[:, BULLYING], stages.plan.revision, stages.seed), drills)
     stages.train_reader([pool[number] for number in again], targets.pick(again))
     every = np.append(np.arange(len(pool)), drills)

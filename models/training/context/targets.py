@@ -55,6 +55,8 @@ def taught(rows: Sequence[Row], logits: Array) -> Targets:
         chances[:, columns] = softmax(logits[:, columns], axis=1)
     shares = np.where([row.corpus == "written" for row in rows], _WRITTEN_SHARE, _GOLD_SHARE)
     chances[:, BULLYING] = _towards_labels(chances[:, BULLYING], rows, shares)
+    urgent = np.array([row.urgent for row in rows], float)
+    chances[:, URGENT] += shares * np.nan_to_num(urgent - chances[:, URGENT])
     weights = np.ones_like(chances)
     weights[:, HATE], weights[:, EMOTION] = 0.2, 0.3
     weights[:, CATEGORY] = weights[:, SEVERITY] = 0.2 * chances[:, [BULLYING]] + 0.01  # shown only for attacks
