@@ -13,7 +13,7 @@ data = ["--data", args.data] if args.data else []
 runs = dict.fromkeys(("score", "pipeline", "live", "interfaces"), data)
 runs |= {name: [] for name in ("readers", "queue_scale", "faults")}
 if data:
-    runs |= dict.fromkeys(("accurate", "identities", "evidence"), data)
+    runs |= dict.fromkeys(("accurate", "identities", "evidence", "urgency"), data)
     runs |= dict.fromkeys(("disguises", "ablation") if args.sets else (), (*data, "--sets", args.sets))
 for name, flags in runs.items():
     print(f"\n## {name}\n", flush=True)
