@@ -6,7 +6,7 @@ from models.compiled import Array, kernel
 from models.fast.heads import Reading
 from models.verdict import MAX_EVIDENCE
 
-_SHARE_OF_PEAK = 0.4
+_SHARE_OF_PEAK = 0.5
 _MOST_TOKENS = 8
 
 
