@@ -105,9 +105,12 @@ def load_cascade(bundle: Bundle, folder: Folder) -> Cascade:
 def _blame(cut: Cut, spans: Windows, evidence: Array, tokens: int) -> tuple[Array, Array]:
     """The windows as ranges of tokens, and each token's chance of being evidence: that of its worst piece."""
     inside = np.arange(WINDOW) < spans.lengths[:, None]
+    # A piece that is more likely innocent gets no blame, unless it is the window's worst.
+    evidence = np.where(inside, evidence, -np.inf)
+    blamed = inside & (evidence >= evidence.max(axis=1, keepdims=True).clip(max=0))
     blame = np.zeros(tokens, np.float32)
-    pieces = (spans.starts[:, None] + np.arange(WINDOW))[inside]
-    np.maximum.at(blame, cut.tokens[pieces], logistic(evidence[inside]).astype(np.float32))
+    pieces = (spans.starts[:, None] + np.arange(WINDOW))[blamed]
+    np.maximum.at(blame, cut.tokens[pieces], logistic(evidence[blamed]).astype(np.float32))
     ranges, filled = np.zeros((len(inside), 2), np.int64), spans.lengths > 0
     ranges[filled, 0] = cut.tokens[spans.starts[filled]]
     ranges[filled, 1] = cut.tokens[(spans.starts + spans.lengths - 1)[filled]] + 1
