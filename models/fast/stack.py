@@ -12,10 +12,11 @@ from models.fast.features import PAIR_BITS, PIECE_BITS
 from models.fast.heads import BULLYING, COLUMNS, EMOTION, PAIRED, URGENT, Heads, Reading, Weights
 from models.meta import Opinions
 from models.text.folder import Folder, blocks
+from models.text.masks import Neighbours
 from models.text.repair import LONGEST_WORD, RESERVED
 from models.verdict import EMOTIONS
 
-WORDS, WEIGHTS = "words.txt", "fast.npz"
+FILES = WORDS, NEIGHBOURS, WEIGHTS = "words.txt", "neighbours.npz", "fast.npz"
 _LAYOUT = [
     ((1 << PIECE_BITS, COLUMNS), np.int8),
     ((1 << PAIR_BITS, PAIRED), np.int8),
@@ -26,14 +27,19 @@ _LAYOUT = [
 
 
 def head_files(heads: Heads) -> dict[str, bytes]:
-    weights = BytesIO()
-    np.savez_compressed(weights, **heads.weights._asdict())
-    return {WORDS: "\n".join(heads.folder.words).encode(), WEIGHTS: weights.getvalue()}
+    words = "\n".join(heads.folder.words).encode()
+    return {WORDS: words, NEIGHBOURS: _packed(heads.folder.neighbours), WEIGHTS: _packed(heads.weights)}
+
+
+def _packed(arrays: Neighbours | Weights) -> bytes:
+    np.savez_compressed(content := BytesIO(), **arrays._asdict())
+    return content.getvalue()
 
 
 def load_heads(bundle: Bundle) -> Heads:
     try:
         words = bundle.read(WORDS).decode().split("\n")
+        neighbours = Neighbours(**np.load(BytesIO(bundle.read(NEIGHBOURS)), allow_pickle=False))
         weights = Weights(**np.load(BytesIO(bundle.read(WEIGHTS)), allow_pickle=False))
     except (ValueError, TypeError, BadZipFile) as error:
         raise bundle.damaged(str(error)) from error
@@ -42,7 +48,9 @@ def load_heads(bundle: Bundle) -> Heads:
         raise bundle.damaged(f"{WEIGHTS} has the wrong shapes")
     if tuple(words[: len(RESERVED)]) != RESERVED or max(map(len, words)) > LONGEST_WORD:
         raise bundle.damaged(f"{WORDS} is not a word list")
-    return Heads(Folder(words), weights)
+    if not neighbours.fits(len(words)):
+        raise bundle.damaged(f"{NEIGHBOURS} has the wrong shapes")
+    return Heads(Folder(words, neighbours), weights)
 
 
 def fast_opinions(reading: Reading) -> Opinions:

@@ -13,7 +13,7 @@ from models.bundle import Bundle, Manifest, Source
 from models.compiled import Array
 from models.detector import Detector
 from models.errors import ModelError
-from models.fast.stack import WEIGHTS, WORDS
+from models.fast.stack import FILES
 from models.meta import MetaModel
 from models.recipes.catalogue import RECIPES
 from models.recipes.corpora import Labelled
@@ -77,7 +77,7 @@ def train_recipe(name: str, posts: Labelled, source: Source, options: Options, s
         metrics={measure: round(float(value), 4) for measure, value in metrics.items()},
         corpora=[source, *base.manifest.corpora],
     )
-    files = {file: base.read(file) for file in (base.manifest.files if stack else (WORDS, WEIGHTS))}
+    files = {file: base.read(file) for file in (base.manifest.files if stack else FILES)}
     return write_bundle(out, manifest, files | recipe_files(model))
 
 

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from models.compiled import Array, kernel
+from models.text.masks import Neighbours, Unmasker
 from models.text.repair import LONGEST_WORD, RESERVED, repair
 from models.text.tokens import BEGIN, END, UNKNOWN_MARK, WORD, Tokens, code_points, index_words, tokenise
 from models.text.trie import build_trie
@@ -35,13 +36,15 @@ def blocks(texts: Sequence[str]) -> Iterator[Sequence[str]]:
 
 
 class Folder:
-    """`words` starts with RESERVED. Of two words that a disguise could hide, the earlier is taken."""
+    """`words` starts with RESERVED. Of two words that a disguise could hide, the earlier is preferred."""
 
-    def __init__(self, words: Sequence[str] = RESERVED) -> None:
+    def __init__(self, words: Sequence[str] = RESERVED, neighbours: Neighbours | None = None) -> None:
         self.words = words
         self.chars, self.ends = code_points(words)
         self.index = index_words(self.chars, self.ends)
         self._trie = build_trie(words, len(RESERVED))
+        self.neighbours = neighbours or Neighbours.learn([tokenise([""], self.index)], len(words))
+        self._unmasker = Unmasker(words, np.diff(self.ends, prepend=0), self.index.hashes, self.neighbours)
 
     @classmethod
     def learn(cls, texts: Sequence[str], attacks: Sequence[float] | Array) -> Self:
@@ -67,10 +70,17 @@ class Folder:
             return inf if word in _OFTEN_MASKED else everywhere[word] * lift**_ATTACK_BIAS
 
         common = sorted(listable, key=lambda word: (-everywhere[word], word))[:_WORDS]
-        return cls([*RESERVED, *sorted(common, key=weight, reverse=True)])
+        return cls([*RESERVED, *sorted(common, key=weight, reverse=True)]).having_read(texts)
+
+    def having_read(self, texts: Sequence[str]) -> Self:
+        """The same word list, with its words' neighbours counted in these texts."""
+        distinct = list(dict.fromkeys(texts))
+        return type(self)(self.words, Neighbours.learn(map(self.tokens, blocks(distinct)), len(self.words)))
 
     def tokens(self, texts: Sequence[str]) -> Tokens:
-        return repair(tokenise(texts, self.index), self._trie, self.index.hashes)
+        tokens = repair(tokenise(texts, self.index), self._trie, self.index.hashes)
+        self._unmasker.mend(tokens)
+        return tokens
 
     def fold(self, texts: Sequence[str]) -> list[str]:
         """Each text as its plain tokens, with a space between."""

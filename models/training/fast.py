@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 def train_fast(rows: Sequence[Row], out: Path, seed: int, jobs: int) -> Manifest:
     log.info("Learning the word list from %s rows", f"{len(rows):,}")
-    base = FastHeads(Folder.learn([row.text for row in rows], [row.attack or 0 for row in rows]).words)
+    base = FastHeads(Folder.learn([row.text for row in rows], [row.attack or 0 for row in rows]))
     log.info("Fitting the base models, fold by fold")
     inputs = out_of_fold(base, rows, seed, jobs)
 

@@ -26,12 +26,11 @@ _CLASSES = LinearHead(penalty=2.0, steps=30)
 class FastHeads(BaseEstimator):
     """Each head learns from the rows that have its label. `attack` and `urgent` may be soft labels."""
 
-    def __init__(self, words: Sequence[str]) -> None:
-        self.words = words
+    def __init__(self, folder: Folder) -> None:
+        self.folder = folder
 
     def fit(self, X: Sequence[Row], y: None = None) -> Self:
-        folder = Folder(self.words)
-        featurise = Featuriser(folder)
+        featurise = Featuriser(self.folder)
         pieces, pairs = np.zeros((1 << PIECE_BITS, COLUMNS), np.float32), np.zeros((1 << PAIR_BITS, PAIRED), np.float32)
         biases = np.zeros(COLUMNS, np.float32)
         for columns, head, examples in (
@@ -50,7 +49,7 @@ class FastHeads(BaseEstimator):
             if head.pair_scale:
                 pairs[:, columns] = fitted.pairs_
         (small_pieces, piece_scales), (small_pairs, pair_scales) = _quantise(pieces), _quantise(pairs)
-        self.heads_ = Heads(folder, Weights(small_pieces, small_pairs, piece_scales, pair_scales, biases))
+        self.heads_ = Heads(self.folder, Weights(small_pieces, small_pairs, piece_scales, pair_scales, biases))
         return self
 
     def transform(self, X: Sequence[Row]) -> dict[str, Array]:

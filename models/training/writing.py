@@ -47,7 +47,7 @@ def _card(manifest: Manifest) -> str:
     corpora = "\n".join(f"| {c.name} | {c.credit} | {c.licence} | {c.rows:,} |" for c in manifest.corpora)
     terms = f"\n\n**The model is {manifest.terms}.**" if manifest.terms else ""
     start = manifest.start and f", going on from the networks of {manifest.start}"
-    held = "The bundle holds weights and a list of common words, and no text from these corpora."
+    held = "The bundle holds weights and counts of common words and word pairs, and no post from these corpora."
     if RECIPE in manifest.files:
         held = f"`{RECIPE}` is a pickle, which runs code when it is loaded. It holds phrases from the first corpus."
     return f"""\

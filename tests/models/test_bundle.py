@@ -7,6 +7,7 @@ import pytest
 from models.bundle import Bundle
 from models.detector import Detector
 from models.errors import ModelError
+from models.fast.stack import head_files
 from models.training.writing import write_bundle
 
 
@@ -48,9 +49,15 @@ def test_a_damaged_bundle_is_refused(bundle_copy, damage):
 def test_weights_that_are_unsafe_to_use_are_refused_though_their_checksum_holds(tmp_path, fast, pieces):
     weights = BytesIO()
     np.savez(weights, **fast.heads.weights._replace(pieces=pieces)._asdict())
-    files = {"fast.npz": weights.getvalue(), "words.txt": fast.bundle.read("words.txt")}
-    write_bundle(tmp_path, fast.bundle.manifest, files)
+    write_bundle(tmp_path, fast.bundle.manifest, head_files(fast.heads) | {"fast.npz": weights.getvalue()})
     with pytest.raises(ModelError, match="is damaged"):
+        Detector.load(tmp_path, "fast")
+
+
+def test_neighbours_counted_for_another_word_list_are_refused(tmp_path, fast):
+    other = Bundle(fast.bundle.folder.with_name("id")).read("neighbours.npz")
+    write_bundle(tmp_path, fast.bundle.manifest, head_files(fast.heads) | {"neighbours.npz": other})
+    with pytest.raises(ModelError, match=r"neighbours\.npz has the wrong shapes"):
         Detector.load(tmp_path, "fast")
 
 

@@ -43,6 +43,11 @@ def test_a_disguise_neither_hides_an_attack_nor_makes_one(detector, disguise):
     assert not detector.score([DISGUISES[disguise](text, random) for text in HARMLESS]).flagged.any()
 
 
+def test_a_masked_word_is_a_slur_only_where_the_slur_fits(detector):
+    texts = ["wh*re are you going", "i c*nt wait to see you", "you are a wh*re", "you are a c*nt"]
+    assert detector.score(texts).flagged.tolist() == [False, False, True, True]
+
+
 @pytest.mark.parametrize("filler", [FILLER, FILLER.replace(".", "")], ids=["sentences", "unpunctuated"])
 def test_an_attack_buried_in_a_long_post_is_found_where_it_is(detector, filler):
     before = filler * 50

@@ -53,7 +53,7 @@ def test_the_same_seed_gives_the_same_bundle_which_serves_what_it_was_taught(row
 
 def test_serving_adds_up_what_training_fitted(rows):
     folder = Folder.learn([row.text for row in rows], [row.attack for row in rows])
-    heads = FastHeads(folder.words).fit(rows).heads_
+    heads = FastHeads(folder).fit(rows).heads_
     texts, featurise = ["grobble river unlisted 😀", "maybe a walk", ""], Featuriser(folder)
     twin, weights = LinearHead(pair_scale=1), heads.weights
     twin.pieces_ = (weights.pieces * weights.piece_scales * np.abs(weights.pieces))[:, :1]

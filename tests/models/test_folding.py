@@ -68,6 +68,21 @@ def test_a_learned_word_list_prefers_the_words_of_attacks_and_leaves_out_rare_on
     assert "zebedee" not in folder.words
 
 
+def test_a_masked_word_is_read_by_its_neighbours_in_its_own_post():
+    texts = [f"{phrase} {number}" for number in range(30) for phrase in ("new lover", "my lover boy", "a real loser")]
+    folder = Folder.learn(texts, [0, 0, 1] * 30)
+    masked = ["lo*er", "new lo*er", "lo#er boy", "real lo*er", "new", "lo*er", "boy", "*new* , lo*er *"]
+    plain = ["loser", "new lover", "lover boy", "real loser", "new", "loser", "boy", "* new * , loser *"]
+    assert folder.fold(masked) == plain
+
+
+@given(st.lists(st.lists(st.sampled_from(["wh*re", "sh#t", "*", "c*nt*", "up", " ", " ", "are"])).map("".join)))
+@settings(derandomize=True, deadline=None, max_examples=200)
+def test_masked_words_fold_the_same_alone_as_in_a_batch(fast, texts):
+    fold = fast.heads.folder.fold
+    assert fold(texts) == [fold([text])[0] for text in texts]
+
+
 @given(st.lists(st.text("aðж1*.-\u200b \t\n\x1c\x85\u2028", max_size=14), max_size=4))
 @example(["ð\x85ð\x85ð\x85ð", "ж\nж\nж\nж", "ж ж ж ж"])
 @settings(derandomize=True, deadline=None, max_examples=300)

@@ -56,7 +56,7 @@ def train_indonesian(data: Path, out: Path, seed: int) -> Manifest:
     rows = list(distinct.values())
     log.info("Fitting the base models on %s rows, fold by fold", f"{len(rows):,}")
     attacks = np.array([row.attack for row in rows], np.float64)  # NaN where unknown
-    base = FastHeads(Folder.learn([row.text for row in rows], np.nan_to_num(attacks)).words)
+    base = FastHeads(Folder.learn([row.text for row in rows], np.nan_to_num(attacks)))
     inputs = out_of_fold(base, rows, seed, jobs=1)
 
     meta = fit_to_rows(inputs, rows)

@@ -42,7 +42,7 @@ class FastStack(Classifier):
     def fit(self, X: Array, y: Array) -> Self:
         self.classes_, attacks = np.unique(y), (y != HARMLESS).astype(float)
         rows = [*map(_row, X, y, strict=True), *self.emotions]
-        base = FastHeads(Folder.learn([row.text for row in rows], [row.attack or 0 for row in rows]).words)
+        base = FastHeads(Folder.learn([row.text for row in rows], [row.attack or 0 for row in rows]))
         inputs = {name: column[: len(X)] for name, column in out_of_fold(base, rows, self.seed, jobs=1).items()}
         self.meta_, self.heads_ = fit_meta(inputs, attacks, np.ones(len(X))), base.fit(rows).heads_
         return self

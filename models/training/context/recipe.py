@@ -60,7 +60,7 @@ def train_cascade(
         folder = Folder.learn([row.text for row in parts.taught], [row.attack or 0 for row in parts.taught])
         pool, targets = _train_networks(parts.taught, Stages(plan, folder, work, seed, start))
         log.info("Distilling into the fast heads")
-        heads = FastHeads(folder.words).fit(relabelled(pool, targets, parts.taught)).heads_
+        heads = FastHeads(folder).fit(relabelled(pool, targets, parts.taught)).heads_
     log.info("Fitting the meta-models on %s kept rows", f"{len(parts.kept):,}")
     files = {name: (work / name).read_bytes() for name in FILES}
     manifest = msgspec.structs.replace(_manifest(heads, files, parts, seed), start=start.manifest.name if start else "")
@@ -81,7 +81,7 @@ def _train_networks(rows: Sequence[Row], stages: Stages) -> tuple[list[Row], Tar
     """Return the lessons, and what the students are taught of them."""
     # N-grams, which cost nothing, pick the rows that are worth the networks' time.
     trusted = [Row(row.text, row.attack, row.weight) for row in rows if row.weight >= TRUSTED]
-    guesses = logistic(FastHeads(stages.folder.words).fit(trusted).transform(rows)["bullying"])
+    guesses = logistic(FastHeads(stages.folder).fit(trusted).transform(rows)["bullying"])
     numbers = drawn(rows, guesses, stages.plan.draw, stages.seed)
     draw, opinion = [rows[number] for number in numbers], guesses[numbers]
     asked = [number for number, row in enumerate(draw) if not _is_tricky(row)]

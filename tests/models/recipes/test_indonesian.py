@@ -62,7 +62,7 @@ def test_shipped_bundle_is_small_marked_non_commercial_and_holds_no_pickle():
     manifest = Bundle(folder).manifest
     assert sum(file.stat().st_size for file in folder.iterdir()) < 4_000_000
     assert "non-commercial" in manifest.terms and manifest.terms in (folder / "README.md").read_text()
-    assert set(manifest.files) == {"words.txt", "fast.npz"}
+    assert set(manifest.files) == {"words.txt", "neighbours.npz", "fast.npz"}
     assert manifest.metas["fast"].weights.keys() >= {"bullying", "unhappy-active"}
 
 
