@@ -1,4 +1,8 @@
-"""The gate reads every window of every post, and hands the windows that it cannot settle to the reader."""
+"""The gate reads every window of every post, and hands what it cannot settle to the reader.
+
+A sentence is judged both alone and in its window. Alone, it can lose what excuses it or makes it an attack. A window
+can water an attack down, or make one out of two harmless sentences.
+"""
 
 from collections.abc import Mapping
 
@@ -7,53 +11,60 @@ import numpy as np
 from models.bundle import Bundle
 from models.compiled import Array
 from models.context.networks import GATE, PIECES, READER, Network
-from models.context.pieces import WINDOW, Cut, Vocabulary, Windows, passages, windows
-from models.fast.heads import BULLYING, EMOTION, URGENT, Reading
+from models.context.pieces import WINDOW, Cut, Vocabulary, Windows, sentences, windows
+from models.fast.heads import BULLYING, URGENT, Reading
 from models.fast.stack import meta_inputs
 from models.meta import Opinions, logistic
 from models.text.folder import Folder
+from models.text.sentences import sentence_starts
+from models.text.tokens import Tokens
 
 FILES = (PIECES, GATE, READER)
 SETTLED, ESCALATED = "settled", "escalated"  # the two meta-models
 _GATE_AT_ONCE = 16
-_WORST_READ = 2  # windows of one post, and one more from elsewhere in it, so that a long post's cost is the gate's
-_DILUTING, _DILUTION = 40, 1.0  # from this many pieces, harmless text can take about this much off an attack's logit
+_DILUTION = 1.0  # harmless text can take about this much off an attack's logit
+_MOST_OF = 0.6  # a sentence that is this much of its window is not worth a reading of its own
+_MOST_DOUBT = 0.5  # that a sentence can take off its window's logit, since an attack may need several sentences
 
 
 class Cascade:
-    """A window is escalated when the gate's logit lies in `band`."""
+    """A post is escalated when the gate's logit for its worst sentence lies in `band`."""
 
     def __init__(self, folder: Folder, files: Mapping[str, bytes], band: tuple[float, float]) -> None:
         self.folder, self.band = folder, band
         self.vocabulary = Vocabulary.load(files[PIECES])
-        self._stops = np.concatenate([self.vocabulary[mark] for mark in ".!?"])
         self._gate, self._reader = Network(files[GATE], _GATE_AT_ONCE), Network(files[READER], 1)
 
     def read(self, fast: Reading) -> tuple[Reading, Opinions]:
         """The reading is the fast heads', with the context models' logits, windows and blame in place of theirs."""
         cut = self.vocabulary.cut(self.folder.spell(fast.tokens))
-        spans, logits, evidence = self._ask_gate(cut)
-        firsts = _firsts(spans)
+        spans = windows(cut)
+        around, evidence = self._gate.read(cut, spans)
+        wholes, parts = self._sentences(fast.tokens, cut, spans, around[:, BULLYING])
+        alone, shorter = around[wholes], parts.lengths < _MOST_OF * spans.lengths[wholes]
+        alone[shorter] = self._gate.read(cut, parts.pick(shorter))[0]
 
-        gate = logits[:, BULLYING].copy()
-        order = np.lexsort((-gate, spans.owners))  # post by post, worst window first
+        firsts, gate = _firsts(parts), _blend(alone, around[wholes])[:, BULLYING]
+        order = np.lexsort((-gate, parts.owners))  # post by post, worst sentence first
         worst_gate = gate[order[firsts]]
         escalated = (worst_gate >= self.band[0]) & (worst_gate < self.band[1])
-        chosen = suspects(spans, evidence, order, firsts)
-        doubted = chosen[escalated[spans.owners[chosen]] & (gate[chosen] >= self.band[0])]
-        logits[doubted], evidence[doubted] = self._reader.read(cut, spans.pick(doubted))
+        chosen = suspects(parts, order)
+        doubted = chosen[escalated[parts.owners[chosen]] & (gate[chosen] >= self.band[0])]
+        again = np.unique(wholes[doubted])
+        around[again], evidence[again] = self._reader.read(cut, spans.pick(again))
+        alone[doubted], again = around[wholes[doubted]], doubted[shorter[doubted]]
+        alone[again] = self._reader.read(cut, parts.pick(again))[0]
 
-        # In an escalated post, only a window that the reader has read can be the worst.
-        attack = np.where(escalated[spans.owners], -np.inf, gate)
+        # In an escalated post, only a sentence that the reader has read can be the worst.
+        logits = _blend(alone, around[wholes])
+        attack = np.where(escalated[parts.owners], -np.inf, gate)
         attack[doubted] = logits[doubted, BULLYING]
-        worst = np.lexsort((-attack, spans.owners))[firsts]
-        counts = np.diff(firsts, append=len(gate))
-        whole, worst_logits = logits[firsts], logits[worst]
-        for post in np.flatnonzero(counts > 1):
-            own = logits[firsts[post] : firsts[post] + counts[post]]
-            whole[post, EMOTION], worst_logits[post, URGENT] = own[:, EMOTION].mean(axis=0), own[:, URGENT].max()
+        worst = np.lexsort((-attack, parts.owners))[firsts]
+        worst_logits, window = logits[worst], wholes[worst]
+        worst_logits[:, URGENT] = np.maximum.reduceat(logits[:, URGENT], firsts)
+        whole = np.add.reduceat(around, _firsts(spans)) / np.bincount(spans.owners)[:, None]
 
-        token_spans, blame = _blame(cut, spans.pick(worst), evidence[worst], len(fast.blame))
+        token_spans, blame = _blame(cut, spans.pick(window), evidence[window], len(fast.blame))
         reading = fast._replace(whole=whole.T, worst=worst_logits.T, windows=token_spans, blame=blame)
         # A post's length is no input: padding would then hide an attack.
         inputs = meta_inputs(reading) | {
@@ -63,19 +74,17 @@ class Cascade:
         }
         return reading, Opinions(inputs, {SETTLED: ~escalated, ESCALATED: escalated})
 
-    def _ask_gate(self, cut: Cut) -> tuple[Windows, Array, Array]:
-        """Every window, and in a long post that looks bad, the passages around its worst piece."""
-        spans = windows(cut)
-        logits, evidence = self._gate.read(cut, spans)
-        worst = np.lexsort((-logits[:, BULLYING], spans.owners))[_firsts(spans)]
-        worst = worst[(np.diff(cut.texts) > _DILUTING) & (logits[worst, BULLYING] >= self.band[0] - _DILUTION)]
-        if not len(worst):
-            return spans, logits, evidence
-        closer = passages(cut, self._stops, spans.owners[worst], _worst_pieces(spans.pick(worst), evidence[worst]))
-        both = zip((*spans, logits, evidence), (*closer, *self._gate.read(cut, closer)), strict=True)
-        order = np.argsort(np.append(spans.owners, closer.owners), kind="stable")
-        *columns, logits, evidence = (np.concatenate(pair)[order] for pair in both)
-        return Windows(*columns), logits, evidence
+    def _sentences(self, tokens: Tokens, cut: Cut, spans: Windows, gate: Array) -> tuple[Array, Windows]:
+        """Only a window that looks bad is worth cutting."""
+        bad = gate >= self.band[0] - _DILUTION
+        starts = sentence_starts(tokens, self.folder.neighbours, np.logical_or.reduceat(bad, _firsts(spans)))
+        return sentences(spans, np.searchsorted(cut.tokens, starts), bad)
+
+
+def _blend(alone: Array, around: Array) -> Array:
+    logits = (alone + around) / 2
+    logits[:, BULLYING] = np.maximum(logits[:, BULLYING], around[:, BULLYING] - _MOST_DOUBT)
+    return logits
 
 
 def _firsts(spans: Windows) -> Array:
@@ -83,18 +92,13 @@ def _firsts(spans: Windows) -> Array:
     return np.flatnonzero(np.diff(spans.owners, prepend=-1))
 
 
-def _worst_pieces(spans: Windows, evidence: Array) -> Array:
-    return spans.starts + np.where(np.arange(WINDOW) < spans.lengths[:, None], evidence, -np.inf).argmax(axis=1)
-
-
-def suspects(spans: Windows, evidence: Array, order: Array, firsts: Array) -> Array:
-    """Each post's worst windows, and the worst that lacks its worst piece: one false alarm must not hide an attack."""
-    worst, ranked = order[firsts], spans.pick(order)
-    piece = _worst_pieces(spans.pick(worst), evidence[worst])[ranked.owners]
-    elsewhere = np.flatnonzero((piece < ranked.starts) | (piece >= ranked.starts + ranked.lengths))
-    chosen = np.arange(len(order)) - firsts[ranked.owners] < _WORST_READ
-    chosen[elsewhere[_firsts(ranked.pick(elsewhere))]] = True
-    return order[chosen]
+def suspects(parts: Windows, order: Array) -> Array:
+    """Each post's worst sentence, and the worst that lies apart from it: one false alarm must not hide an attack."""
+    ranked = parts.pick(order)
+    firsts, ends = _firsts(ranked), ranked.starts + ranked.lengths
+    worst = firsts[ranked.owners]
+    apart = np.flatnonzero((ranked.starts >= ends[worst]) | (ends <= ranked.starts[worst]))
+    return order[np.union1d(firsts, apart[_firsts(ranked.pick(apart))])]
 
 
 def load_cascade(bundle: Bundle, folder: Folder) -> Cascade:

@@ -11,7 +11,6 @@ from models.compiled import Array
 SPECIAL = ("[SEP]", "[CLS]", "[UNK]")  # every vocabulary starts with these
 FILLER, OPENER, UNKNOWN = range(3)
 WINDOW, STRIDE = 95, 64  # in pieces: any run of 31 lies whole in some window
-_SENTENCES = 2  # that a passage may run each way from its centre
 # A window is filled up to a multiple of this. Its width thus depends on itself alone, and never on its neighbours.
 WIDTH_STEP = 4
 _MOST_LETTERS = 24  # of a word that are read
@@ -86,19 +85,17 @@ def windows(cut: Cut) -> Windows:
     return Windows(owners, cut.texts[owners] + np.minimum(places * STRIDE, sizes[owners] - lengths), lengths)
 
 
-def passages(cut: Cut, stops: Array, owners: Array, centres: Array) -> Windows:
-    """The runs of whole sentences around one piece of each of these texts. The ids in `stops` end a sentence.
-
-    A whole text is no passage, since its window reads it.
-    """
-    breaks, centres = np.union1d(np.flatnonzero(np.isin(cut.ids, stops)) + 1, cut.texts), centres[:, None]
-    after, steps = np.searchsorted(breaks, centres, "right"), np.arange(_SENTENCES)
-    starts, ends = breaks.take(after - 1 - steps, mode="clip"), breaks.take(after + steps, mode="clip")
-    starts = starts.clip(min=np.maximum(cut.texts[owners, None], centres - WINDOW // 2))
-    ends = ends.clip(max=np.minimum(cut.texts[owners + 1, None], centres + WINDOW // 2))
-    runs = np.broadcast_arrays(owners[:, None, None], starts[:, :, None], ends[:, None] - starts[:, :, None])
-    found = Windows(*np.unique(np.reshape(runs, (3, -1)), axis=1))
-    return found.pick(found.lengths < np.diff(cut.texts)[found.owners])
+def sentences(spans: Windows, breaks: Array, chosen: Array) -> tuple[Array, Windows]:
+    """The windows of this mask cut at these pieces, and the others whole: each part's window, and the parts."""
+    ends = spans.starts + spans.lengths
+    firsts = np.searchsorted(breaks, spans.starts, "right")
+    counts = 1 + chosen * np.maximum(np.searchsorted(breaks, ends) - firsts, 0)
+    wholes = np.repeat(np.arange(len(counts)), counts)
+    places = np.arange(len(wholes)) - (counts.cumsum() - counts)[wholes]
+    cuts = np.append(breaks, 0)[firsts[wholes] + places]
+    stops = np.where(places == counts[wholes] - 1, ends[wholes], cuts)
+    starts = np.where(places == 0, spans.starts[wholes], np.roll(stops, 1))
+    return wholes, Windows(spans.owners[wholes], starts, stops - starts)
 
 
 def frames(values: Array, spans: Windows, opener: int = OPENER, filler: int = FILLER) -> Iterator[tuple[Array, Array]]:

@@ -12,7 +12,7 @@ from models.fast.features import PAIR_BITS, PIECE_BITS
 from models.fast.heads import BULLYING, COLUMNS, EMOTION, PAIRED, URGENT, Heads, Reading, Weights
 from models.meta import Opinions
 from models.text.folder import Folder, blocks
-from models.text.masks import Neighbours
+from models.text.neighbours import Neighbours
 from models.text.repair import LONGEST_WORD, RESERVED
 from models.verdict import EMOTIONS
 

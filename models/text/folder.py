@@ -10,7 +10,8 @@ from typing import Self
 import numpy as np
 
 from models.compiled import Array, kernel
-from models.text.masks import Neighbours, Unmasker
+from models.text.masks import Unmasker
+from models.text.neighbours import Neighbours
 from models.text.repair import LONGEST_WORD, RESERVED, repair
 from models.text.tokens import BEGIN, END, UNKNOWN_MARK, WORD, Tokens, code_points, index_words, tokenise
 from models.text.trie import build_trie

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,7 +15,7 @@ from models.context.pieces import (
     Vocabulary,
     Windows,
     frames,
-    passages,
+    sentences,
     windows,
 )
 
@@ -43,37 +45,23 @@ def test_windows_cover_each_text_with_overlap_and_never_cross_into_another(sizes
         assert (np.diff(np.sort(own.starts[own.lengths == own.lengths.max()])) <= STRIDE).all()
 
 
-def test_passages_are_the_runs_of_sentences_around_a_piece():
-    vocabulary = Vocabulary(PIECES)
-    cut = vocabulary.cut(["s s", "s . a . un unkind . a a . s", "s"])
-    found = passages(cut, np.array(vocabulary["."]), np.array([1]), np.array([7]))
-    read = [
-        " ".join(PIECES[piece] for piece in cut.ids[start : start + length])
-        for start, length in zip(found.starts, found.lengths, strict=True)
-    ]
-    assert read == ["a . un unkind .", "a . un unkind . a a .", "un unkind .", "un unkind . a a ."]
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(st.lists(st.integers(0, 250), max_size=4), st.sets(st.integers(0, 600)), st.randoms())
+def test_a_chosen_window_is_cut_at_every_break_and_another_at_none(sizes, breaks, random):
+    spans = windows(Vocabulary(PIECES).cut(["a " * size for size in sizes]))
+    chosen = np.array([random.random() < 0.7 for _ in spans.starts], bool)
+    wholes, parts = sentences(spans, np.array(sorted(breaks), np.int64), chosen)
+    expected = []
+    for window, (owner, start, length) in enumerate(zip(*spans, strict=True)):
+        inside = sorted(at for at in breaks if chosen[window] and start < at < start + length)
+        expected += [(window, owner, a, b - a) for a, b in pairwise([start, *inside, start + length])]
+    assert list(zip(wholes, *parts, strict=True)) == expected
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.lists(st.lists(st.sampled_from(["a", ".", "a " * 60]), min_size=1, max_size=12), min_size=1), st.randoms())
-def test_a_passage_holds_its_centre_fits_a_window_and_stays_in_its_text(texts, random):
-    vocabulary = Vocabulary(PIECES)
-    cut = vocabulary.cut([" ".join(words) for words in texts])
-    centres = np.array([random.randrange(*cut.texts[text : text + 2].tolist()) for text in range(len(texts))])
-    owners, starts, lengths = passages(cut, np.array(vocabulary["."]), np.arange(len(texts)), centres)
-    sizes = np.diff(cut.texts)
-    assert set(owners) >= set(np.flatnonzero(sizes > WINDOW))
-    assert ((lengths <= WINDOW) & (lengths < sizes[owners])).all()
-    assert ((cut.texts[owners] <= starts) & (starts <= centres[owners])).all()
-    assert ((centres[owners] < starts + lengths) & (starts + lengths <= cut.texts[owners + 1])).all()
-
-
-def test_one_bad_spot_does_not_take_all_of_the_readers_turns():
-    spans = Windows(np.array([0, 0, 0, 0, 0, 1]), np.array([0, 64, 128, 8, 10, 300]), np.array([95, 95, 95, 9, 4, 7]))
-    evidence = np.zeros((6, WINDOW))
-    evidence[4, 1] = 1  # the worst piece, which windows 0, 3 and 4 hold
-    worst_first = np.array([4, 3, 0, 2, 1, 5])
-    assert suspects(spans, evidence, worst_first, np.array([0, 5])).tolist() == [4, 3, 2, 5]
+def test_one_bad_spot_does_not_take_both_of_the_readers_turns():
+    # Two windows overlap on the worst sentence, so it comes twice.
+    parts = Windows(np.array([0, 0, 0, 0, 1]), np.array([0, 60, 64, 80, 300]), np.array([60, 20, 16, 9, 7]))
+    assert suspects(parts, np.array([1, 2, 3, 0, 4])).tolist() == [1, 3, 4]
 
 
 def test_a_window_is_framed_alike_whatever_its_neighbours():

@@ -14,8 +14,8 @@ from models.text.folder import blocks
 from models.training.measures import streams
 from models.training.stacking import fit_meta
 
-ESCALATED_SHARE = 0.05  # of any stream of everyday posts. It sets the speed.
-SURE = 3.0  # from this logit up, the gate settles a post as an attack
+ESCALATED_SHARE = 0.045  # of any stream of everyday posts. It sets the speed.
+SURE = 2.5  # from this logit up, the gate settles a post as an attack
 _LEAST_WEIGHT = 0.4  # of a row that the meta-models believe
 _EVERYDAY_TIMES = 10  # that an everyday post counts: to be flagged, an attack must outrank nearly all of them
 
@@ -31,7 +31,7 @@ def labels(rows: Sequence[Row]) -> tuple[Array, Array]:
 
 
 def pick_band(heads: Heads, files: Mapping[str, bytes], rows: Sequence[Row]) -> tuple[float, float]:
-    gate_alone = Cascade(heads.folder, files, (np.inf, np.inf))
+    gate_alone = Cascade(heads.folder, files, (-np.inf, -np.inf))
     everyday = [row for row in rows if CORPORA[row.corpus].everyday]
     logits = opinions(heads, gate_alone, [row.text for row in everyday]).inputs["context"]
     low = max(np.quantile(stream, 1 - ESCALATED_SHARE) for stream in streams(everyday, logits).values())
