@@ -50,10 +50,9 @@ class Unmasker(dict[tuple[int, int], list[int]]):
     def _masked(self, tokens: Tokens) -> tuple[Array, Array]:
         """The rows of the words that are written letter for letter with one mask, and the mask's place in each."""
         masks = np.flatnonzero((tokens.chars == _STAR) | (tokens.chars == _HASHTAG))
-        rows = np.searchsorted(tokens.table[:, END], masks, "right")
-        rows, firsts, counts = np.unique(rows, return_index=True, return_counts=True)
-        inside = rows < len(tokens.table)
-        rows, masks, counts = rows[inside], masks[firsts[inside]], counts[inside]
+        rows = np.unique(np.searchsorted(tokens.table[:, END], masks, "right"))
+        rows = rows[rows < len(tokens.table)]
         words, begins, ends = tokens.table[rows][:, [WORD, BEGIN, END]].T
-        chosen = (counts == 1) & (words >= 0) & (begins < masks) & (ends - begins == self._lengths[words])
-        return rows[chosen], (masks - begins)[chosen]
+        first, after = np.searchsorted(masks, [begins + 1, ends])  # no word starts with a mask, but "*" is a token
+        chosen = (after - first == 1) & (words >= 0) & (ends - begins == self._lengths[words])
+        return rows[chosen], masks[first[chosen]] - begins[chosen]

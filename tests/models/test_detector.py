@@ -44,7 +44,7 @@ def test_a_disguise_neither_hides_an_attack_nor_makes_one(detector, disguise):
 
 
 def test_a_masked_word_is_a_slur_only_where_the_slur_fits(detector):
-    texts = ["wh*re are you going", "i c*nt wait to see you", "you are a wh*re", "you are a c*nt"]
+    texts = ["wh*re are you going", "i *c*nt* wait to see you", "you are a wh*re", "you are a c*nt"]
     assert detector.score(texts).flagged.tolist() == [False, False, True, True]
 
 
@@ -56,6 +56,10 @@ def test_an_attack_buried_in_a_long_post_is_found_where_it_is(detector, filler):
         (verdict,) = rows(detector.score([f"{before}{attack} {before}"]))
         assert verdict.flagged
         assert all(len(before) <= start < end <= len(before + attack) for start, end in verdict.evidence)
+
+
+def test_a_full_stop_after_each_word_does_not_hide_an_attack(detector):
+    assert detector.score([". ".join(text.split()) for text in ATTACKS]).flagged.all()
 
 
 def test_evidence_points_at_the_disguised_word_in_the_original(detector):
