@@ -13,6 +13,7 @@ from models.compiled import Array, kernel
 from models.text.masks import Unmasker
 from models.text.neighbours import Neighbours
 from models.text.repair import LONGEST_WORD, RESERVED, repair
+from models.text.spacers import drop_spacers
 from models.text.tokens import BEGIN, END, UNKNOWN_MARK, WORD, Tokens, code_points, index_words, tokenise
 from models.text.trie import build_trie
 
@@ -44,8 +45,10 @@ class Folder:
         self.chars, self.ends = code_points(words)
         self.index = index_words(self.chars, self.ends)
         self._trie = build_trie(words, len(RESERVED))
+        # The last two are for UNKNOWN_MARK and UNKNOWN_WORD, which count from the end.
+        self._is_mark = np.array([*(len(word) == 1 and not word.isalnum() for word in words), True, False])
         self.neighbours = neighbours or Neighbours.learn([tokenise([""], self.index)], len(words))
-        self._unmasker = Unmasker(words, np.diff(self.ends, prepend=0), self.index.hashes, self.neighbours)
+        self._unmasker = Unmasker(words, self.index.hashes, self.neighbours)
 
     @classmethod
     def learn(cls, texts: Sequence[str], attacks: Sequence[float] | Array) -> Self:
@@ -81,7 +84,7 @@ class Folder:
     def tokens(self, texts: Sequence[str]) -> Tokens:
         tokens = repair(tokenise(texts, self.index), self._trie, self.index.hashes)
         self._unmasker.mend(tokens)
-        return tokens
+        return drop_spacers(tokens, self._is_mark)
 
     def fold(self, texts: Sequence[str]) -> list[str]:
         """Each text as its plain tokens, with a space between."""

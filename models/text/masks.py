@@ -1,9 +1,8 @@
-"""Reads a word with one masked letter by its neighbours: "wh*re" is "where" before "are", and the slur after "you"."""
+"""Reads a masked word by its neighbours: "wh*re" is "where" before "are", and the slur after "you"."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, lru_cache
 from itertools import chain
-from string import ascii_lowercase
 
 import numpy as np
 
@@ -13,23 +12,14 @@ from models.text.repair import LAST_RESERVED
 from models.text.tokens import BEGIN, END, HASH, WORD, Tokens
 
 _STAR, _HASHTAG = b"*#"
+_MOST_RIVALS = 16
 
 
-class Unmasker(dict[tuple[int, int], list[int]]):
-    """Maps a word and a place in it to the words that differ only there, and remembers the answer."""
-
-    def __init__(self, words: Sequence[str], lengths: Array, hashes: Array, neighbours: Neighbours) -> None:
-        self._words, self._lengths, self._hashes, self._neighbours = words, lengths, hashes, neighbours
-
-    @cached_property
-    def _numbers(self) -> dict[str, int]:
-        return {word: number for number, word in enumerate(self._words) if number > LAST_RESERVED}
-
-    def __missing__(self, key: tuple[int, int]) -> list[int]:
-        word, at = self._words[key[0]], key[1]
-        spellings = (word[:at] + letter + word[at + 1 :] for letter in ascii_lowercase)
-        self[key] = rivals = list({key[0], *filter(None, map(self._numbers.get, spellings))})
-        return rivals
+class Unmasker:
+    def __init__(self, words: Sequence[str], hashes: Array, neighbours: Neighbours) -> None:
+        self._words, self._hashes, self._neighbours = words, hashes, neighbours
+        self._lengths = np.fromiter(map(len, words), np.int64, len(words))
+        self._spellings, self._rivals = cache(self._of_length), lru_cache(1 << 15)(self._fitting)
 
     def mend(self, tokens: Tokens) -> None:
         """`repair` took the earliest word in the list, which favours rude ones. Its neighbours may overrule that."""
@@ -39,20 +29,36 @@ class Unmasker(dict[tuple[int, int], list[int]]):
         table, beside = tokens.table, codes(tokens.table[:, WORD])
         before = np.where(np.isin(rows, tokens.posts), EDGE, beside[rows - 1])
         after = np.where(np.isin(rows + 1, tokens.posts), EDGE, beside.take(rows + 1, mode="clip"))
-        choices = list(map(self.__getitem__, zip(table[rows, WORD].tolist(), places.tolist(), strict=True)))
+        choices = list(map(self._rivals, table[rows, WORD].tolist(), places.tolist(), strict=True))
         sizes = np.fromiter(map(len, choices), np.int64, len(choices))
         words, owners = np.fromiter(chain.from_iterable(choices), np.int64), np.repeat(np.arange(len(rows)), sizes)
         affinity = self._neighbours.affinity
-        costs = np.log(words + 1) - affinity(before[owners], codes(words)) - affinity(codes(words), after[owners])
+        # More masks, most of all in a row, give the list's order more say: nobody writes "f***ing" for "feeling".
+        costs = np.log(words + 1) * (np.bitwise_count(places) + np.bitwise_count(places & places >> 1))[owners]
+        costs -= affinity(before[owners], codes(words)) + affinity(codes(words), after[owners])
         best = words[np.lexsort((costs, owners))[sizes.cumsum() - sizes]]
         table[rows, WORD], table[rows, HASH] = best, self._hashes[best]
 
     def _masked(self, tokens: Tokens) -> tuple[Array, Array]:
-        """The rows of the words that are written letter for letter with one mask, and the mask's place in each."""
+        """The rows of the masked words that are written letter for letter, and the masks' places in each, as bits."""
         masks = np.flatnonzero((tokens.chars == _STAR) | (tokens.chars == _HASHTAG))
-        rows = np.unique(np.searchsorted(tokens.table[:, END], masks, "right"))
-        rows = rows[rows < len(tokens.table)]
+        rows = np.searchsorted(tokens.table[:, END], masks, "right")
+        masks, rows = masks[rows < len(tokens.table)], rows[rows < len(tokens.table)]
         words, begins, ends = tokens.table[rows][:, [WORD, BEGIN, END]].T
-        first, after = np.searchsorted(masks, [begins + 1, ends])  # no word starts with a mask, but "*" is a token
-        chosen = (after - first == 1) & (words >= 0) & (ends - begins == self._lengths[words])
-        return rows[chosen], masks[first[chosen]] - begins[chosen]
+        inside = (masks >= begins) & (words > LAST_RESERVED) & (ends - begins == self._lengths[words])
+        inside &= ends - begins > 1  # "*" is a token too
+        rows, firsts = np.unique(rows[inside], return_index=True)
+        return rows, np.add.reduceat(1 << (masks - begins)[inside], firsts)
+
+    def _of_length(self, length: int) -> tuple[Array, Array]:
+        """The words of this length, and their letters as columns."""
+        numbers = np.flatnonzero(self._lengths == length)
+        numbers = numbers[numbers > LAST_RESERVED]
+        spellings = np.array([self._words[number] for number in numbers.tolist()])
+        return numbers, spellings.view(np.uint32).reshape(-1, length).T.copy()
+
+    def _fitting(self, word: int, places: int) -> list[int]:
+        """The first words in the list that differ from this one only in these places."""
+        numbers, letters = self._spellings(len(self._words[word]))
+        shown = letters[[at for at in range(len(letters)) if not places >> at & 1]]
+        return numbers[(shown == shown[:, numbers.searchsorted([word])]).all(axis=0)][:_MOST_RIVALS].tolist()

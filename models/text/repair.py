@@ -19,22 +19,26 @@ LONGEST_WORD = 24
 
 _LEET = {"0": "o", "1": "il", "2": "z", "3": "e", "4": "a", "5": "s", "6": "bg", "7": "t", "8": "b", "9": "g"}
 _SYMBOLS = {"@": "a", "$": "s", "!": "il", "|": "il", "+": "t", "*": ALPHABET[:26], "#": ALPHABET[:26]}
-_STANDS_FOR = {letter: letter for letter in ALPHABET} | _LEET | _SYMBOLS
+_BREAKS = dict.fromkeys(".-_,/~%&?^=", ALPHABET[:26])  # inside a word, these may hide a letter
+_STANDS_FOR = {letter: letter for letter in ALPHABET} | _LEET | _SYMBOLS | _BREAKS
 _LETTER_SETS = np.array([sum(1 << ALPHABET.index(c) for c in _STANDS_FOR.get(chr(n), "")) for n in range(129)])
-_OTHER, _LETTER, _DIGIT, _SYMBOL, _SEPARATOR = range(5)
-_GROUPS = {_LETTER: ALPHABET[:26], _DIGIT: "".join(_LEET), _SYMBOL: "".join(_SYMBOLS), _SEPARATOR: ".-_,/~'"}
+_OTHER, _LETTER, _DIGIT, _SYMBOL, _BREAK = range(5)
+_GROUPS = {_LETTER: ALPHABET[:26], _DIGIT: "".join(_LEET), _SYMBOL: "".join(_SYMBOLS), _BREAK: "".join(_BREAKS)}
 _CLASSES = np.array([next((kind for kind, group in _GROUPS.items() if chr(n) in group), _OTHER) for n in range(129)])
 _AT, _BANG, _STAR, _HASHTAG, _COLON, _DOT, _DASH, _UNDERSCORE, _APOSTROPHE, _BLANK = b"@!*#:.-_' "
 
-_OPTIONAL = 1 << 30  # in a set of letters: this one repeats the one before
+_REPEAT, _SPARE = 1 << 30, 1 << 29  # in a set of letters: it repeats the one before, or is a mask that may hide none
 _NONE = 1 << 40
 _MOST_MASKS = 6
-_DROP_PENALTY = round(log(30) * COST_UNIT)  # "offf" is "off", though "of" is commoner
+_YEAR = 4  # so many spaced-out digits in a row are a number
+_REPEAT_PENALTY = round(log(30) * COST_UNIT)  # "offf" is "off", though "of" is commoner
+_SPARE_PENALTY = round(log(200) * COST_UNIT)  # "f**ck" is no "flock", but nor is "c**n" a "can"
+_SPACED_BONUS = round(log(10) * COST_UNIT)  # "a*r*e" is no "agree", but "m*r*n" is no "morn"
 _RAREST = np.array([0, 40, 400, 8000, _NONE])  # by length: short leetspeak is believed only of common words
-_WORD_COST, _STRAY_COST = 2.3, 14.0
+_WORD_COST, _STRAY_COST, _BREAK_COST, _STAR_COST = 2.3, 14.0, 7.0, 3.0
 _RUN_TOGETHER_COST, _HASHTAG_COST = 2.1, 3.2  # the most that a split may cost, a letter
-# In Scratch.state. No row before the first two is tried again, which keeps the time linear.
-_GLUED_UNTIL, _SPACED_UNTIL, _DISGUISES, _BOLD = range(4)
+# In Scratch.state. No row before the first three is tried again, which keeps the time linear.
+_GLUED_UNTIL, _SPACED_UNTIL, _BROKEN_UNTIL, _DISGUISES, _COST, _BOLD = range(6)
 
 
 class Scratch(NamedTuple):
@@ -56,7 +60,7 @@ def repair(tokens: Tokens, trie: Array, hashes: Array) -> Tokens:
         stack=np.empty((2 * LONGEST_WORD * (len(ALPHABET) + 1), 3), np.int64),
         costs=np.empty(room),
         splits=np.empty((room, 2), np.int64),
-        state=np.empty(4, np.int64),
+        state=np.empty(_BOLD + 1, np.int64),
     )
     table, posts = np.empty((room, 4), np.int64), np.zeros_like(tokens.posts)
     _repair(tokens.chars, tokens.table, tokens.posts, trie, hashes, scratch, table, posts)
@@ -74,6 +78,16 @@ def _letters(char: int) -> int:
 
 
 @step
+def _is_mark(char: int) -> bool:
+    return _class(char) >= _SYMBOL or char == _APOSTROPHE
+
+
+@step
+def _breaks(chars: Array, at: int) -> bool:
+    return _class(chars[at]) == _BREAK and _class(chars[at + 1]) == _LETTER
+
+
+@step
 def _put(out: Array, count: int, word: int, begin: int, end: int) -> int:
     out[count, WORD], out[count, BEGIN], out[count, END] = word, begin, end
     return count + 1
@@ -88,7 +102,7 @@ def _size(letters: int) -> int:
 
 
 @step
-def _spell(trie: Array, scratch: Scratch, first: int, last: int) -> int:
+def _spell(trie: Array, scratch: Scratch, first: int, last: int, spare_penalty: int) -> int:
     """Fill `found` with the best word for each prefix of the sets first..last. Return the longest prefix tried."""
     sets, found, stack = scratch.sets, scratch.found, scratch.stack
     node = length = penalty = depth = 0
@@ -99,8 +113,9 @@ def _spell(trie: Array, scratch: Scratch, first: int, last: int) -> int:
         if trie[node, SPELLS] >= 0 and trie[node, COST] + penalty < found[length, 1]:
             found[length, 0], found[length, 1] = trie[node, SPELLS], trie[node, COST] + penalty
         if first + length < last:
-            if sets[first + length] & _OPTIONAL:
-                stack[depth, 0], stack[depth, 1], stack[depth, 2] = node, length + 1, penalty + _DROP_PENALTY
+            if sets[first + length] & (_REPEAT | _SPARE):
+                dropped = _REPEAT_PENALTY if sets[first + length] & _REPEAT else spare_penalty
+                stack[depth, 0], stack[depth, 1], stack[depth, 2] = node, length + 1, penalty + dropped
                 depth += 1
             choices = sets[first + length] & trie[node, LETTERS]
             while choices:
@@ -116,22 +131,24 @@ def _spell(trie: Array, scratch: Scratch, first: int, last: int) -> int:
 @step
 def _one_word(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch) -> int:
     """The word that these characters disguise, or -1. Only a bold reading takes digits alone for a word."""
-    length = letters = masks = repeats = run = 0
+    length = letters = masks = spares = repeats = run = 0
     for at in range(begin, end):
         char = chars[at]
-        masked = char in (_STAR, _HASHTAG)
-        repeated = not masked and at > begin and chars[at - 1] == char
+        masked, again = _letters(char) == _letters(_STAR), at > begin and chars[at - 1] == char
+        repeated, spare = again and not masked, masked and not again and at > begin and chars[end - 1] != char
         run = run + 1 if repeated else 1
         if run <= (2 if _class(char) == _LETTER else 3):  # "w111" needs all three
-            scratch.sets[length] = _letters(char) | (_OPTIONAL if repeated else 0)
+            scratch.sets[length] = _letters(char) | _REPEAT * repeated | _SPARE * spare
             length += 1
-        letters, masks, repeats = letters + (_class(char) == _LETTER), masks + masked, repeats + repeated
+        letters, repeats = letters + (_class(char) == _LETTER), repeats + repeated
+        masks, spares = masks + masked, spares + spare
     plain = letters == end - begin
     if (plain and not repeats) or not (letters or (scratch.state[_BOLD] and not masks)) or masks > _MOST_MASKS:
         return -1
-    if length > 2 * LONGEST_WORD or _spell(trie, scratch, np.int64(0), length) < length:
+    penalty = -_SPACED_BONUS if spares == masks == letters - 1 > 1 else _SPARE_PENALTY
+    if length > 2 * LONGEST_WORD or _spell(trie, scratch, np.int64(0), length, penalty) < length:
         return -1
-    word = scratch.found[length, 0]
+    word, scratch.state[_COST] = scratch.found[length, 0], scratch.found[length, 1]
     return word if plain or masks or word < _RAREST[min(length, 4)] else -1
 
 
@@ -142,7 +159,7 @@ def _split(length: int, most: float, trie: Array, scratch: Scratch, out: Array, 
     costs[length] = 0
     for first in range(length - 1, -1, -1):
         costs[first], splits[first, 0], splits[first, 1] = costs[first + 1] + _STRAY_COST, -1, 1
-        for size in range(1, _spell(trie, scratch, first, length) + 1):
+        for size in range(1, _spell(trie, scratch, first, length, np.int64(0)) + 1):
             if found[size, 0] >= 0:
                 cost = costs[first + size] + found[size, 1] / COST_UNIT + _WORD_COST
                 if cost < costs[first]:
@@ -170,31 +187,35 @@ def _run_together(chars: Array, begin: int, end: int, trie: Array, scratch: Scra
 @step
 def _spaced(chars: Array, table: Array, row: int, last: int, scratch: Scratch) -> tuple[int, int, int]:
     """Gather evenly spaced single characters. Return how many, how many are letters, and the row after them."""
-    length = letters = gap = 0
+    length = letters = digits = gap = 0
     after = row
     for ahead in range(row, last):
         at = table[ahead, BEGIN]
         kind = _class(chars[at])
         size = table[ahead, END] - at
-        if kind == _OTHER or (size > 1 and not (length > 1 and size <= 4 and chars[at + 1] == _APOSTROPHE)):
+        if size > 1 and not (kind != _OTHER and length > 1 and size <= 4 and chars[at + 1] == _APOSTROPHE):
             break  # but for an ending, as in "y o u're"
-        joined = size == 1 and _class(chars[at + 1]) >= _SYMBOL and chars[at + 2] != _BLANK
-        if joined and length and chars[at - 1] == _BLANK and _class(chars[at + 2]) != _SEPARATOR:
+        joined = size == 1 and _is_mark(chars[at + 1]) and chars[at + 2] != _BLANK
+        if joined and length and chars[at - 1] == _BLANK and _class(chars[at + 2]) != _BREAK:
             break  # this one starts another word, as in "a f*ke"
-        if kind >= _SYMBOL:
+        if not _LETTER <= kind <= _DIGIT:
             alone = (at == 0 or chars[at - 1] == _BLANK) and chars[at + 1] == _BLANK
             inside = ahead + 1 < last and table[ahead + 1, END] == at + 3 and _class(chars[at + 2]) == _LETTER
-            if not alone and length and ahead == after:
-                continue  # as the dots in "u.g.l.y"
             if not (alone and inside and (kind == _SYMBOL or chars[at] == _APOSTROPHE)):
+                if length and ahead == after:
+                    continue  # as the dots in "u.g.l.y"
                 break
         if length > 1 and at - scratch.places[length - 1] != gap:
+            if length == 2 and at - scratch.places[1] < gap:
+                return 1, 1, row + 1  # a word of one letter, as in "a   f o o l"
             break
         gap = at - scratch.places[length - 1] if length else 0
         for place in range(at, at + size):
             scratch.sets[length], scratch.places[length] = _letters(chars[place]), place
             length, letters = length + 1, letters + (_class(chars[place]) == _LETTER)
-        after = ahead + 1
+        after, digits = ahead + 1, digits + 1 if kind == _DIGIT else 0
+        for back in range(_YEAR if digits >= _YEAR else 0):
+            scratch.sets[length - 1 - back] = 0
     return length, letters, after
 
 
@@ -215,16 +236,69 @@ def _glued(chars: Array, table: Array, row: int, last: int, mention: bool) -> in
 
 
 @step
-def _trim(chars: Array, begin: int, end: int) -> tuple[int, int]:
-    """Leave out exclamation marks, a hashtag's sign and *emphasis*."""
+def _trim(chars: Array, begin: int, end: int) -> tuple[int, int, int, int]:
+    """Leave out exclamation marks and a hashtag's sign. Return the range without the stars around it, and with them."""
     while end > begin and chars[end - 1] == _BANG:
         end -= 1
-    starred = chars[begin] == _STAR
-    while begin < end and chars[begin] in (_STAR, _HASHTAG):
-        begin += 1
-    while end > begin and chars[end - 1] == _STAR and starred:
-        end -= 1
-    return begin, end
+    start, stop = begin, end
+    while start < stop and chars[start] in (_STAR, _HASHTAG):
+        start += 1
+    while stop > start and chars[stop - 1] in (_STAR, _BANG):
+        stop -= 1
+    end = stop if chars[stop] == _BANG else end
+    return start, stop, begin if start == begin + 1 and chars[begin] == _STAR else start, end
+
+
+@step
+def _rarity(word: int) -> float:
+    return log(word + 1) if word >= 0 else _STRAY_COST
+
+
+@step
+def _with_symbols(chars: Array, table: Array, row: int, trie: Array, scratch: Scratch) -> tuple[int, int, int]:
+    """The word that these glued tokens disguise, or -1, and its range.
+
+    A star at either end is a mask if that gives a far likelier word: it is in "*diot", and not in "**guess who**".
+    """
+    start, stop, begin, end = _trim(chars, table[row, BEGIN], table[scratch.state[_GLUED_UNTIL] - 1, END])
+    best, least, starred = (-1, start, stop), np.inf, end - begin > stop - start
+    if start == stop:
+        return best
+    while table[row, END] <= start:
+        row += 1
+    plain = table[row, END] >= stop and _class(chars[start]) != _SYMBOL and table[row, WORD] >= 0
+    if plain and (start > begin or stop - start > 2 or end - stop < 2):  # "a**" is never "a"
+        least = _rarity(table[row, WORD])
+    for stars in range(plain, 1 + starred):
+        first, last = (begin, end) if stars else (start, stop)
+        word = _one_word(chars, first, last, trie, scratch)
+        cost = scratch.state[_COST] / COST_UNIT + stars * _STAR_COST * ((start > begin) + (0 < end - stop < 3))
+        if word >= 0 and cost < least:
+            best, least = (word, first, last), cost
+    return best
+
+
+@step
+def _broken(chars: Array, table: Array, row: int, last: int, trie: Array, scratch: Scratch) -> int:
+    """The word that marks break up, as in "f-ck" or "id.iot", if it is likelier than its parts; or else -1."""
+    after, parts = row, 0.0
+    while after < last and (after == row or table[after, BEGIN] == table[after - 1, END]):
+        word, at = table[after, WORD], table[after, BEGIN]
+        if _class(chars[at]) == _LETTER:
+            parts += _WORD_COST + _rarity(word)
+        elif _breaks(chars, at):
+            parts -= _BREAK_COST
+        else:
+            break
+        after += 1
+    scratch.state[_BROKEN_UNTIL] = after
+    begin, end = table[row, BEGIN], table[after - 1, END]
+    word = _one_word(chars, begin, end, trie, scratch) if end - begin > after - row else -1  # not "e.g"
+    if word < 0 or scratch.state[_COST] / COST_UNIT + _WORD_COST >= parts:
+        return -1
+    for mark in range(row + 1, after, 2):
+        chars[table[mark, BEGIN]] = _STAR  # for `masks` to find
+    return word
 
 
 @step
@@ -249,16 +323,8 @@ def _mend(
         return after, _put(out, count, np.int64(LINK), begin, table[after - 1, END])
     if row >= state[_GLUED_UNTIL] and _LETTER <= kind <= _SYMBOL:
         state[_GLUED_UNTIL] = _glued(chars, table, row, last, np.bool_(False))
-        start, stop = _trim(chars, begin, table[state[_GLUED_UNTIL] - 1, END])
-        # One word with only marks around it, as in "stop!", "your*" or "*hugs*", is no disguise.
-        plain = word >= 0 and kind != _SYMBOL and stop <= end + (following == _STAR)
-        if (
-            start < stop
-            and state[_GLUED_UNTIL] > after
-            and not plain
-            and not (start > begin and table[after, END] >= stop)
-        ):
-            found = _one_word(chars, start, stop, trie, scratch)
+        if state[_GLUED_UNTIL] > after:
+            found, start, stop = _with_symbols(chars, table, row, trie, scratch)
             if found >= 0:
                 while after < last and table[after, BEGIN] < stop:
                     after += 1
@@ -276,6 +342,10 @@ def _mend(
             if made > count:
                 state[_DISGUISES] += 2 * (length > 3)
                 return stop, made
+    if row >= state[_BROKEN_UNTIL] and kind == _LETTER and _breaks(chars, end):
+        found = _broken(chars, table, row, last, trie, scratch)
+        if found >= 0:
+            return state[_BROKEN_UNTIL], _put(out, count, found, begin, table[state[_BROKEN_UNTIL] - 1, END])
     if word == UNKNOWN_WORD or (bold and (kind == _DIGIT or chars[begin] == _AT)):
         found = _one_word(chars, begin, end, trie, scratch)
         if found < 0:
@@ -293,12 +363,13 @@ def _repair(
     post, bold, state = 0, False, scratch.state
     while post < len(posts) - 1:
         count, row, last = out_posts[post], posts[post], posts[post + 1]
-        state[_GLUED_UNTIL], state[_SPACED_UNTIL], state[_DISGUISES], state[_BOLD] = 0, 0, 0, bold
+        for part in range(len(state)):
+            state[part] = bold and part == _BOLD
         while row < last:
             word, begin, end = table[row, WORD], table[row, BEGIN], table[row, END]
             ahead, after, made = min(row + 1, last - 1), row + 1, count
             single, in_a_row = end == begin + 1, (ahead > row) & (table[ahead, END] == table[ahead, BEGIN] + 1)
-            doubtful = (word <= LAST_RESERVED) | (_class(chars[end]) == _SYMBOL)
+            doubtful = (word <= LAST_RESERVED) | (_class(chars[end]) == _SYMBOL) | _breaks(chars, end)
             if doubtful | single & (bold | in_a_row | (_class(chars[begin]) == _SYMBOL)):
                 after, made = _mend(chars, table, row, last, trie, scratch, out, count)
                 for added in range(count, made):

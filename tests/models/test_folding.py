@@ -26,6 +26,15 @@ TRICKY = st.text([*"aisouy lk.*@#$!1'-_\n\u200b\u0301ﬁ😀"]) | st.text(st.cha
         ("y o u a r e a n i d i o t", "you are an idiot"),
         ("y o u   a r e   s o   u g l y", "you are so ugly"),
         ("a u.g.l.y i-d-i-o-t", "a ugly idiot"),
+        (" ".join("you are a fake i kill"), "you are a fake i kill"),
+        ("u·g·l·y i✨d✨i✨o✨t", "ugly idiot"),
+        ("f . a . k . e", "fake"),
+        ("you a*r*e", "you are"),
+        ("you_are_ugly", "you are ugly"),
+        ("you 👏 are 👏 so 👏 ugly 👏", "you are so ugly"),
+        ("you. are. so. ugly", "you are so ugly"),
+        ("f-ck id_ot ug.ly k%ll", "fuck idiot ugly kill"),
+        ("f**ck id*iot *diot *gly idio*", "fuck idiot idiot ugly idiot"),
         ("y o u're ugly", "you're ugly"),
         ("f*ck f**k f*** a f*ke", "fuck fuck fuck a fake"),
         ("f*ck 15 f*ke 50", "fuck 15 fake 50"),
@@ -42,6 +51,26 @@ def test_a_disguise_folds_to_the_plain_words(text, folded):
 @pytest.mark.parametrize("text", ["* hugs *", "it is 15 , 50 , 455", "scunthorpe classic", "1 2 3", "as good"])
 def test_honest_text_is_left_alone(text):
     assert FOLDER.fold([text, text.replace("* hugs *", "*hugs*")]) == [text, text]
+
+
+@pytest.mark.parametrize(
+    ("text", "folded"),
+    [
+        ("**so good as** it is", "* so good as * it is"),
+        ("*so it is!*", "* so it is ! *"),
+        ("i.s it", "i . s it"),
+        ("it is good, so, you are as good, god, it is", "it is good , so , you are as good , god , it is"),
+        ("#so #good #god", "# so # good # god"),
+    ],
+)
+def test_punctuation_hides_nothing(text, folded):
+    assert FOLDER.fold([text]) == [folded]
+
+
+@pytest.mark.parametrize("text", ["**guess who***", "t a k e n 1 9 9 4", "r*e*a*d", "the pen-is mightier", "*hey"])
+def test_no_rude_word_is_read_into_a_harmless_one(fast, text):
+    letters = [char for char in fast.heads.folder.fold([text])[0] if char.isalpha()]
+    assert letters == [char for char in text if char.isalpha()]
 
 
 def test_each_token_points_at_its_original_characters():
@@ -71,12 +100,12 @@ def test_a_learned_word_list_prefers_the_words_of_attacks_and_leaves_out_rare_on
 def test_a_masked_word_is_read_by_its_neighbours_in_its_own_post():
     texts = [f"{phrase} {number}" for number in range(30) for phrase in ("new lover", "my lover boy", "a real loser")]
     folder = Folder.learn(texts, [0, 0, 1] * 30)
-    masked = ["lo*er", "new lo*er", "lo#er boy", "real lo*er", "new", "lo*er", "boy", "*new* , lo*er *"]
-    plain = ["loser", "new lover", "lover boy", "real loser", "new", "loser", "boy", "* new * , loser *"]
+    masked = ["lo*er", "new lo-er", "l##er boy", "real lo*er", "new", "lo*er", "boy", "*new* , my lo*er *"]
+    plain = ["loser", "new lover", "lover boy", "real loser", "new", "loser", "boy", "* new * , my lover *"]
     assert folder.fold(masked) == plain
 
 
-@given(st.lists(st.lists(st.sampled_from(["wh*re", "sh#t", "*", "c*nt*", "up", " ", " ", "are"])).map("".join)))
+@given(st.lists(st.lists(st.sampled_from(["wh*re", "sh#t", "*", "c*nt*", "f**", "_", "up", " ", "are"])).map("".join)))
 @settings(derandomize=True, deadline=None, max_examples=200)
 def test_masked_words_fold_the_same_alone_as_in_a_batch(fast, texts):
     fold = fast.heads.folder.fold
