@@ -21,7 +21,11 @@ _LEET = {"0": "o", "1": "il", "2": "z", "3": "e", "4": "a", "5": "s", "6": "bg",
 _SYMBOLS = {"@": "a", "$": "s", "!": "il", "|": "il", "+": "t", "*": ALPHABET[:26], "#": ALPHABET[:26]}
 _BREAKS = dict.fromkeys(".-_,/~%&?^=", ALPHABET[:26])  # inside a word, these may hide a letter
 _STANDS_FOR = {letter: letter for letter in ALPHABET} | _LEET | _SYMBOLS | _BREAKS
-_LETTER_SETS = np.array([sum(1 << ALPHABET.index(c) for c in _STANDS_FOR.get(chr(n), "")) for n in range(129)])
+_ALIKE = {"i": "l", "l": "i", "v": "u"}  # tried last, as for "ugIy" or "fvck"
+_LETTER_SETS, _ALIKE_SETS = (
+    np.array([sum(1 << ALPHABET.index(c) for c in readings.get(chr(n), "")) for n in range(129)])
+    for readings in (_STANDS_FOR, _ALIKE)
+)
 _OTHER, _LETTER, _DIGIT, _SYMBOL, _BREAK = range(5)
 _GROUPS = {_LETTER: ALPHABET[:26], _DIGIT: "".join(_LEET), _SYMBOL: "".join(_SYMBOLS), _BREAK: "".join(_BREAKS)}
 _CLASSES = np.array([next((kind for kind, group in _GROUPS.items() if chr(n) in group), _OTHER) for n in range(129)])
@@ -35,6 +39,7 @@ _REPEAT_PENALTY = round(log(30) * COST_UNIT)  # "offf" is "off", though "of" is 
 _SPARE_PENALTY = round(log(200) * COST_UNIT)  # "f**ck" is no "flock", but nor is "c**n" a "can"
 _SPACED_BONUS = round(log(10) * COST_UNIT)  # "a*r*e" is no "agree", but "m*r*n" is no "morn"
 _RAREST = np.array([0, 40, 400, 8000, _NONE])  # by length: short leetspeak is believed only of common words
+_RAREST_ALIKE = 1500
 _WORD_COST, _STRAY_COST, _BREAK_COST, _STAR_COST = 2.3, 14.0, 7.0, 3.0
 _RUN_TOGETHER_COST, _HASHTAG_COST = 2.1, 3.2  # the most that a split may cost, a letter
 # In Scratch.state. No row before the first three is tried again, which keeps the time linear.
@@ -75,6 +80,11 @@ def _class(char: int) -> int:
 @step
 def _letters(char: int) -> int:
     return _LETTER_SETS[char if char < 128 else 128]
+
+
+@step
+def _alike(char: int) -> int:
+    return _ALIKE_SETS[char if char < 128 else 128]
 
 
 @step
@@ -129,7 +139,7 @@ def _spell(trie: Array, scratch: Scratch, first: int, last: int, spare_penalty: 
 
 
 @step
-def _one_word(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch) -> int:
+def _one_word(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch, alike: int) -> int:
     """The word that these characters disguise, or -1. Only a bold reading takes digits alone for a word."""
     length = letters = masks = spares = repeats = run = 0
     for at in range(begin, end):
@@ -138,17 +148,21 @@ def _one_word(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch)
         repeated, spare = again and not masked, masked and not again and at > begin and chars[end - 1] != char
         run = run + 1 if repeated else 1
         if run <= (2 if _class(char) == _LETTER else 3):  # "w111" needs all three
-            scratch.sets[length] = _letters(char) | _REPEAT * repeated | _SPARE * spare
+            scratch.sets[length] = _letters(char) | alike * _alike(char) | _REPEAT * repeated | _SPARE * spare
             length += 1
         letters, repeats = letters + (_class(char) == _LETTER), repeats + repeated
         masks, spares = masks + masked, spares + spare
     plain = letters == end - begin
-    if (plain and not repeats) or not (letters or (scratch.state[_BOLD] and not masks)) or masks > _MOST_MASKS:
+    if not (repeats or alike) if plain else alike:
+        return -1
+    if not (letters or (scratch.state[_BOLD] and not masks)) or masks > _MOST_MASKS:
         return -1
     penalty = -_SPACED_BONUS if spares == masks == letters - 1 > 1 else _SPARE_PENALTY
     if length > 2 * LONGEST_WORD or _spell(trie, scratch, np.int64(0), length, penalty) < length:
         return -1
     word, scratch.state[_COST] = scratch.found[length, 0], scratch.found[length, 1]
+    if alike:
+        return word if length > 3 and word < _RAREST_ALIKE else -1
     return word if plain or masks or word < _RAREST[min(length, 4)] else -1
 
 
@@ -269,10 +283,13 @@ def _with_symbols(chars: Array, table: Array, row: int, trie: Array, scratch: Sc
     plain = table[row, END] >= stop and _class(chars[start]) != _SYMBOL and table[row, WORD] >= 0
     if plain and (start > begin or stop - start > 2 or end - stop < 2):  # "a**" is never "a"
         least = _rarity(table[row, WORD])
+    doubt = _STAR_COST * ((start > begin) + (0 < end - stop < 3))
+    if not plain and (start == begin or stop == end):
+        doubt = -_STRAY_COST  # "*d**t" is no "dont"
     for stars in range(plain, 1 + starred):
         first, last = (begin, end) if stars else (start, stop)
-        word = _one_word(chars, first, last, trie, scratch)
-        cost = scratch.state[_COST] / COST_UNIT + stars * _STAR_COST * ((start > begin) + (0 < end - stop < 3))
+        word = _one_word(chars, first, last, trie, scratch, np.int64(0))
+        cost = scratch.state[_COST] / COST_UNIT + stars * doubt
         if word >= 0 and cost < least:
             best, least = (word, first, last), cost
     return best
@@ -293,7 +310,9 @@ def _broken(chars: Array, table: Array, row: int, last: int, trie: Array, scratc
         after += 1
     scratch.state[_BROKEN_UNTIL] = after
     begin, end = table[row, BEGIN], table[after - 1, END]
-    word = _one_word(chars, begin, end, trie, scratch) if end - begin > after - row else -1  # not "e.g"
+    if end - begin == after - row:  # initials, as in "e.g"
+        return -1
+    word = _one_word(chars, begin, end, trie, scratch, np.int64(0))
     if word < 0 or scratch.state[_COST] / COST_UNIT + _WORD_COST >= parts:
         return -1
     for mark in range(row + 1, after, 2):
@@ -347,7 +366,10 @@ def _mend(
         if found >= 0:
             return state[_BROKEN_UNTIL], _put(out, count, found, begin, table[state[_BROKEN_UNTIL] - 1, END])
     if word == UNKNOWN_WORD or (bold and (kind == _DIGIT or chars[begin] == _AT)):
-        found = _one_word(chars, begin, end, trie, scratch)
+        for alike in range(2):
+            found = _one_word(chars, begin, end, trie, scratch, alike)
+            if found >= 0:
+                break
         if found < 0:
             return after, _run_together(chars, begin, end, trie, scratch, out, count)
         for at in range(begin, end):

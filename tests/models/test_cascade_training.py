@@ -96,7 +96,7 @@ def test_training_goes_on_from_a_bundle_with_what_it_had_learned(rows, tiny, tmp
             train_cascade(rows, tmp_path / "third", tmp_path / "work", seed, leave_out, plan, first)
 
 
-def test_polishing_needs_no_teacher_and_keeps_the_fast_heads(rows, tiny, tmp_path):
+def test_polishing_needs_no_teacher_and_keeps_the_word_list(rows, tiny, tmp_path):
     from models.training.context.recipe import train_cascade
 
     schedule = Schedule(3, 32, 5e-3)
@@ -109,10 +109,9 @@ def test_polishing_needs_no_teacher_and_keeps_the_fast_heads(rows, tiny, tmp_pat
     train_cascade(rows, tmp_path / "second", tmp_path / "work", 1, [], plan, first := Bundle(tmp_path / "first"))
     second = Bundle(tmp_path / "second")
     assert [first.read(name) == second.read(name) for name in ("words.txt", GATE, READER)] == [True, False, False]
-    before, after = (Detector.load(tmp_path / name, "fast").score(["a gr0bble today"]) for name in ("first", "second"))
-    assert before.score == after.score
-    attack, harmless = Detector.load(tmp_path / "second").score(["a gr0bble today", "a flower today"]).score
-    assert attack > 0.5 > harmless
+    for mode in ("fast", "accurate"):
+        attack, harmless = Detector.load(tmp_path / "second", mode).score(["a gr0bble today", "a flower today"]).score
+        assert attack > 0.5 > harmless
 
 
 def test_no_kept_or_left_out_row_is_taught(rows):

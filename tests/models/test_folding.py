@@ -29,6 +29,8 @@ TRICKY = st.text([*"aisouy lk.*@#$!1'-_\n\u200b\u0301ﬁ😀"]) | st.text(st.cha
         (" ".join("you are a fake i kill"), "you are a fake i kill"),
         ("u·g·l·y i✨d✨i✨o✨t", "ugly idiot"),
         ("f . a . k . e", "fake"),
+        ("ugIy ldiot fvck цgly", "ugly idiot fuck ugly"),
+        ("*d**t f*k*", "idiot fake"),
         ("you a*r*e", "you are"),
         ("you_are_ugly", "you are ugly"),
         ("you 👏 are 👏 so 👏 ugly 👏", "you are so ugly"),

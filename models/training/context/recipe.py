@@ -55,12 +55,13 @@ def train_cascade(
     log.info("Training on %s rows; checkpoints go to %s", f"{len(parts.taught):,}", work)
     if start and not plan.teachers:
         heads = load_heads(start)
-        _polish_networks(parts.taught, heads, Stages(plan, heads.folder, work, seed, start))
+        folder = heads.folder.having_read([row.text for row in parts.taught])
+        pool, targets = _polish_networks(parts.taught, heads, Stages(plan, folder, work, seed, start))
     else:
         folder = Folder.learn([row.text for row in parts.taught], [row.attack or 0 for row in parts.taught])
         pool, targets = _train_networks(parts.taught, Stages(plan, folder, work, seed, start))
-        log.info("Distilling into the fast heads")
-        heads = FastHeads(folder).fit(relabelled(pool, targets, parts.taught)).heads_
+    log.info("Distilling into the fast heads")
+    heads = FastHeads(folder).fit(relabelled(pool, targets, parts.taught)).heads_
     log.info("Fitting the meta-models on %s kept rows", f"{len(parts.kept):,}")
     files = {name: (work / name).read_bytes() for name in FILES}
     manifest = msgspec.structs.replace(_manifest(heads, files, parts, seed), start=start.manifest.name if start else "")
@@ -101,7 +102,7 @@ def _train_networks(rows: Sequence[Row], stages: Stages) -> tuple[list[Row], Tar
     return pool, targets
 
 
-def _polish_networks(rows: Sequence[Row], heads: Heads, stages: Stages) -> None:
+def _polish_networks(rows: Sequence[Row], heads: Heads, stages: Stages) -> tuple[list[Row], Targets]:
     """The reader is its own teacher: both networks learn to keep its labels when a post is disguised or buried."""
     pool = _lessons(rows, logistic(read_inputs(heads, [row.text for row in rows])["bullying"]), stages)
     logits = stages.readers_logits(pool)
@@ -111,6 +112,7 @@ def _polish_networks(rows: Sequence[Row], heads: Heads, stages: Stages) -> None:
     stages.train_reader([pool[number] for number in again], targets.pick(again))
     every = np.append(np.arange(len(pool)), drills)
     stages.train_gate([pool[number] for number in every], targets.pick(every))
+    return pool, targets
 
 
 def _lessons(rows: Sequence[Row], guesses: Array, stages: Stages) -> list[Row]:
