@@ -1,5 +1,6 @@
 """How many caught attacks stay caught in disguise, and whether the same changes make harmless posts flagged."""
 
+import re
 from itertools import compress
 from random import Random
 
@@ -10,6 +11,18 @@ from benchmarks.harness import print_rows
 from models.corpora.catalogue import CORPORA, read_corpus
 from models.detector import Detector
 from models.text.disguises import DISGUISES
+
+# Ways of doing it that no model has been trained on.
+OTHER_DISGUISES = {
+    "spaced-out, the whole post": lambda text, _: " ".join(text),
+    "a mark between words": lambda text, chance: chance.choice(["_", "-", ". ", " 👏 "]).join(text.split()),
+    "masked with - _ or %": lambda text, chance: DISGUISES["masked"](text, chance).replace("*", chance.choice("-_%")),
+    "masked, every vowel of the longer words": lambda text, _: re.sub(r"\b[A-Za-z]{4,}", _mask_vowels, text),
+}
+
+
+def _mask_vowels(word):
+    return re.sub("[aeiou]", "*", word[0])
 
 
 def burying(fillers, count):
@@ -22,7 +35,7 @@ def burying(fillers, count):
 
 
 def changes_for(detector, fillers):
-    changes = {"none": lambda text, _: text, **DISGUISES}
+    changes = {"none": lambda text, _: text, **DISGUISES, **OTHER_DISGUISES}
     passed = list(compress(fillers, ~detector.score(fillers).flagged))
     for count in (3, 20):
         changes[f"buried among {count} harmless posts"] = bury = burying(fillers, count)

@@ -1,11 +1,14 @@
 """How the hot loops are compiled.
 
-Numba's cache notices a change only in the file that defines a kernel, so a kernel calls none from another file.
+The cache notices a change only in the folder that defines a kernel, so a kernel calls no step from another folder.
 """
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any
+from zlib import crc32
 
 import numba
 import numpy as np
@@ -23,7 +26,17 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 np.empty(30 << 20, np.uint8)
 
 
+@cache
+def _stamp(folder: Path) -> list[int]:
+    return [crc32(path.read_bytes()) for path in sorted(folder.glob("*.py"))]
+
+
 class _QuickCache(FunctionCache):
+    def __init__(self, function: Callable[..., Any]) -> None:
+        """Numba would watch the kernel's own file alone."""
+        super().__init__(function)
+        self._cache_file._source_stamp = _stamp(Path(function.__code__.co_filename).parent)
+
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         """Numba would first load its whole compiler, and SciPy, which doubles the time to a first verdict."""
         return self._load_overload(sig, target_context)

@@ -13,7 +13,8 @@ from models.fast.heads import BULLYING, COLUMNS, EMOTION, PAIRED, URGENT, Heads,
 from models.meta import Opinions
 from models.text.folder import Folder, blocks
 from models.text.neighbours import Neighbours
-from models.text.repair import LONGEST_WORD, RESERVED
+from models.text.repair import RESERVED
+from models.text.spelling import LONGEST_WORD
 from models.verdict import EMOTIONS
 
 FILES = WORDS, NEIGHBOURS, WEIGHTS = "words.txt", "neighbours.npz", "fast.npz"

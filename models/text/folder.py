@@ -12,8 +12,9 @@ import numpy as np
 from models.compiled import Array, kernel
 from models.text.masks import Unmasker
 from models.text.neighbours import Neighbours
-from models.text.repair import LONGEST_WORD, RESERVED, repair
+from models.text.repair import RESERVED, repair
 from models.text.spacers import drop_spacers
+from models.text.spelling import LONGEST_WORD
 from models.text.tokens import BEGIN, END, UNKNOWN_MARK, WORD, Tokens, code_points, index_words, tokenise
 from models.text.trie import build_trie
 

@@ -1,0 +1,44 @@
+"""The letters that a disguised character may stand for: `1` for i or l, `*` for any. A set of letters is a bit mask."""
+
+import numpy as np
+
+from models.compiled import Array, step
+from models.text.trie import ALPHABET
+
+_LEET = {"0": "o", "1": "il", "2": "z", "3": "e", "4": "a", "5": "s", "6": "bg", "7": "t", "8": "b", "9": "g"}
+_SYMBOLS = {"@": "a", "$": "s", "!": "il", "|": "il", "+": "t", "*": ALPHABET[:26], "#": ALPHABET[:26]}
+_BREAKS = dict.fromkeys(".-_,/~%&?^=", ALPHABET[:26])  # inside a word, these may hide a letter
+_STANDS_FOR = {letter: letter for letter in ALPHABET} | _LEET | _SYMBOLS | _BREAKS
+_ALIKE = {"i": "l", "l": "i", "v": "u"}  # tried last, as for "ugIy" or "fvck"
+_LETTER_SETS, _ALIKE_SETS = (
+    np.array([sum(1 << ALPHABET.index(c) for c in readings.get(chr(n), "")) for n in range(129)])
+    for readings in (_STANDS_FOR, _ALIKE)
+)
+OTHER, LETTER, DIGIT, SYMBOL, BREAK = range(5)
+_GROUPS = {LETTER: ALPHABET[:26], DIGIT: "".join(_LEET), SYMBOL: "".join(_SYMBOLS), BREAK: "".join(_BREAKS)}
+_CLASSES = np.array([next((kind for kind, group in _GROUPS.items() if chr(n) in group), OTHER) for n in range(129)])
+
+
+@step
+def kind_of(char: int) -> int:
+    return _CLASSES[char if char < 128 else 128]
+
+
+@step
+def letters_of(char: int) -> int:
+    return _LETTER_SETS[char if char < 128 else 128]
+
+
+@step
+def alikes_of(char: int) -> int:
+    return _ALIKE_SETS[char if char < 128 else 128]
+
+
+@step
+def is_mark(char: int) -> bool:
+    return kind_of(char) >= SYMBOL or char == ord("'")
+
+
+@step
+def breaks(chars: Array, at: int) -> bool:
+    return kind_of(chars[at]) == BREAK and kind_of(chars[at + 1]) == LETTER
