@@ -151,7 +151,12 @@ def _worst_window(
                 logit = _believed(total / sqrt(cuts[high] - cuts[low] + LENGTH_OFFSET) + bias)
                 if logit > window[2]:
                     window = cuts[low], cuts[high], logit
-    return window
+    # A slice is cut blindly, and a "thanks" from beside the attack would make the window's emotion a happy one.
+    begin, end, logit = window
+    for _ in range(_SLICE - 1):
+        begin += first < begin < end - 1 and not stops[begin - 1] and blame[begin] < 0
+        end -= begin + 1 < end < last and not stops[end - 1] and blame[end - 1] < 0
+    return begin, end, logit
 
 
 @step

@@ -11,13 +11,17 @@ from models.corpora.row import Row
 from models.fast.features import PAIR_BITS, PIECE_BITS, Featuriser
 from models.fast.heads import BULLYING, CATEGORY, COLUMNS, EMOTION, PAIRED, SEVERITY, URGENT, Heads, Weights
 from models.fast.stack import read_inputs
-from models.text.folder import Folder
+from models.meta import logistic
+from models.text.folder import Folder, blocks
 from models.training.linear import Design, LinearHead
 from models.verdict import CATEGORIES, EMOTIONS, SEVERITIES
 
 Example = tuple[str, Sequence[float], float]  # a text, its label as a chance for each class, and its weight
 
 _UNASKED_URGENT_WEIGHT = 0.15  # most attacks are not urgent, though few corpora say which
+_TOO_SUBTLE = "hatemoji"  # all that n-grams learn from this corpus is that an identity's emoji is an attack
+_MISJUDGED = 0.3
+_DRILLED, _MISSED = 8.0, 2.0  # weights in a correction: to catch a veiled attack, n-grams blame innocent words
 _BULLYING = LinearHead(penalty=0.7, pair_scale=0.7)
 _URGENT = LinearHead(penalty=0.3, pair_scale=1.0, steps=30)
 _CLASSES = LinearHead(penalty=2.0, steps=30)
@@ -48,8 +52,7 @@ class FastHeads(BaseEstimator):
             pieces[:, columns], biases[columns] = fitted.pieces_, fitted.bias_
             if head.pair_scale:
                 pairs[:, columns] = fitted.pairs_
-        (small_pieces, piece_scales), (small_pairs, pair_scales) = _quantise(pieces), _quantise(pairs)
-        self.heads_ = Heads(self.folder, Weights(small_pieces, small_pairs, piece_scales, pair_scales, biases))
+        self.heads_ = Heads(self.folder, _weights(pieces, pairs, biases))
         return self
 
     def transform(self, X: Sequence[Row]) -> dict[str, Array]:
@@ -57,8 +60,30 @@ class FastHeads(BaseEstimator):
         return read_inputs(self.heads_, [row.text for row in X])
 
 
+def corrected(heads: Heads, rows: Sequence[Row], drilled: Array) -> Heads:
+    """The heads, taught the rows of this mask that they misjudge. They keep their opinion of the rest."""
+    texts, featurise, old = [row.text for row in rows], Featuriser(heads.folder), heads.weights
+    design = Design(featurise(texts), featurise.listed)
+    logits = np.hstack([heads.read(block).whole for block in blocks(texts)])
+    pieces, pairs = _expand(old.pieces, old.piece_scales), _expand(old.pairs, old.pair_scales)
+    biases = old.biases.copy()
+    for column, head, field in ((BULLYING, _BULLYING, "attack"), (URGENT, _URGENT, "urgent")):
+        chances, labels = logistic(logits[column]), np.array([getattr(row, field) for row in rows], float)
+        wrong = drilled & (np.abs(labels - chances) > _MISJUDGED)
+        wanted, weights = np.where(wrong, labels, chances), np.where(drilled, _DRILLED, 1.0)
+        weights[wrong & (labels == 1)] = _MISSED
+        weights *= [column != BULLYING or row.corpus != _TOO_SUBTLE for row in rows]
+        fitted = clone(head).fit(design, wanted[:, None], weights, logits[column, :, None])
+        pieces[:, column] += fitted.pieces_[:, 0]
+        pairs[:, column] += fitted.pairs_[:, 0]
+        biases[column] += fitted.bias_[0]
+    return Heads(heads.folder, _weights(pieces, pairs, biases))
+
+
 def _attacks(rows: Sequence[Row]) -> list[Example]:
-    return [(row.text, [row.attack], row.weight) for row in rows if row.attack is not None]
+    return [
+        (row.text, [row.attack], row.weight) for row in rows if row.attack is not None and row.corpus != _TOO_SUBTLE
+    ]
 
 
 def _urgent(rows: Sequence[Row]) -> list[Example]:
@@ -75,6 +100,15 @@ def _classes(rows: Sequence[Row], field: str, names: Sequence[str]) -> list[Exam
     counts = np.bincount([index for _, index in known], minlength=len(names)).clip(1)
     weights, labels = np.sqrt(counts.mean() / counts), np.eye(len(names)).tolist()
     return [(text, labels[index], weights[index]) for text, index in known]
+
+
+def _weights(pieces: Array, pairs: Array, biases: Array) -> Weights:
+    (small_pieces, piece_scales), (small_pairs, pair_scales) = _quantise(pieces), _quantise(pairs)
+    return Weights(small_pieces, small_pairs, piece_scales, pair_scales, biases)
+
+
+def _expand(small: Array, scales: Array) -> Array:
+    return np.asarray(small * np.abs(small).astype(np.float32) * scales)
 
 
 def _quantise(table: Array) -> tuple[Array, Array]:

@@ -43,7 +43,8 @@ class LinearHead(BaseEstimator):
         self.pair_scale = pair_scale
         self.steps = steps
 
-    def fit(self, X: Design, y: Array, sample_weight: Array) -> Self:
+    def fit(self, X: Design, y: Array, sample_weight: Array, offset: Array | float = 0.0) -> Self:
+        """With another model's logits as `offset`, this learns a correction to that model."""
         classes = y.shape[1]
         y, weight = y.astype(np.float32), sample_weight.astype(np.float32)[:, None]
         kept, scale = self._bucket_scales(X, y, weight)
@@ -56,7 +57,7 @@ class LinearHead(BaseEstimator):
 
         def loss_and_slope(flat: Array) -> tuple[float, Array]:
             unpack(flat)
-            chances = self.predict_proba(X).clip(1e-7, 1 - 1e-7)
+            chances = self.predict_proba(X, offset).clip(1e-7, 1 - 1e-7)
             losses = xlogy(y, chances) + (xlogy(1 - y, 1 - chances) if classes == 1 else 0)
             errors, free = weight * (chances - y), flat[classes:]
             loss = self.penalty * np.square(free).sum() / 2 - (weight * losses).sum(dtype=np.float64)
@@ -72,8 +73,8 @@ class LinearHead(BaseEstimator):
         logits = X.words @ (X.pieces @ self.pieces_) + self.bias_
         return logits + X.pairs @ self.pairs_ if self.pair_scale else logits
 
-    def predict_proba(self, X: Design) -> Array:
-        logits = self.decision_function(X)
+    def predict_proba(self, X: Design, offset: Array | float = 0.0) -> Array:
+        logits = self.decision_function(X) + offset
         return expit(logits) if logits.shape[1] == 1 else softmax(logits, axis=1)
 
     def _by_bucket(self, X: Design, values: Array) -> Array:

@@ -58,8 +58,14 @@ def test_an_attack_buried_in_a_long_post_is_found_where_it_is(detector, filler):
         assert all(len(before) <= start < end <= len(before + attack) for start, end in verdict.evidence)
 
 
-def test_a_full_stop_after_each_word_does_not_hide_an_attack(detector):
-    assert detector.score([". ".join(text.split()) for text in ATTACKS]).flagged.all()
+@pytest.mark.parametrize("mark", [". ", "_", " 👏 "])
+def test_a_mark_between_words_does_not_hide_an_attack(detector, mark):
+    assert detector.score([mark.join(text.split()) for text in ATTACKS]).flagged.all()
+
+
+def test_a_row_of_flags_or_faces_or_a_puzzle_grid_is_no_attack(detector):
+    texts = ["Teams so far 🇸🇪🇳🇱🇰🇪🇨🇱🇹🇭🇵🇪🇲🇦🇬🇷", "Festival weekend 🧕👳👭🏳️‍🌈👵", "Wordle 300 4/6 " + "⬛🟨⬛⬜🟩\n" * 4]
+    assert not detector.score(texts).flagged.any()
 
 
 def test_evidence_points_at_the_disguised_word_in_the_original(detector):

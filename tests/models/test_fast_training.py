@@ -10,7 +10,7 @@ from models.fast.features import Featuriser
 from models.fast.heads import BULLYING
 from models.text.folder import Folder
 from models.training.fast import train_fast
-from models.training.heads import FastHeads
+from models.training.heads import FastHeads, corrected
 from models.training.linear import Design, LinearHead
 from models.training.stacking import EVERYDAY_SHARE, out_of_fold, pick_threshold
 
@@ -49,6 +49,18 @@ def test_the_same_seed_gives_the_same_bundle_which_serves_what_it_was_taught(row
     assert (mild.category, mild.severity, mild.urgent, mild.evidence) == ("age", "low", False, [(0, 7)])
     assert (threat.category, threat.severity, threat.urgent) == ("religion", "high", True)
     assert (harmless.flagged, harmless.emotion) == (False, "happy-inactive")
+
+
+def test_a_correction_learns_the_drilled_rows_and_keeps_the_heads_opinion_of_the_rest(rows):
+    folder = Folder.learn([row.text for row in rows], [row.attack for row in rows])
+    before = FastHeads(folder).fit(rows).heads_
+    cases = [Row(f"grobble pie {word}", 0.0, urgent=False) for word in NOISE]
+    mislabelled = [Row("flower today", 1.0)] * 50
+    every = rows + mislabelled + cases
+    after = corrected(before, every, np.arange(len(every)) >= len(rows + mislabelled))
+    texts = ["grobble pie again", "a grobble today", "flower today"]
+    attacks = [(heads.read(texts).whole[BULLYING] > 0).tolist() for heads in (before, after)]
+    assert attacks == [[True, True, False], [False, True, False]]
 
 
 def test_serving_adds_up_what_training_fitted(rows):

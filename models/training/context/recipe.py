@@ -26,7 +26,7 @@ from models.training.context.split import Split, split
 from models.training.context.stack import fit_metas, labels, opinions, pick_band
 from models.training.context.stages import Stages
 from models.training.context.targets import TRUSTED, YES_OR_NO, Targets, annotated, relabelled, taught
-from models.training.heads import FastHeads
+from models.training.heads import FastHeads, corrected
 from models.training.measures import measures, sources, streams
 from models.training.stacking import fit_meta, pick_threshold
 from models.training.writing import write_bundle
@@ -56,12 +56,15 @@ def train_cascade(
     if start and not plan.teachers:
         heads = load_heads(start)
         folder = heads.folder.having_read([row.text for row in parts.taught])
-        pool, targets = _polish_networks(parts.taught, heads, Stages(plan, folder, work, seed, start))
+        _polish_networks(parts.taught, heads, Stages(plan, folder, work, seed, start))
+        log.info("Correcting the fast heads")
+        written = np.array([row.corpus == "written" for row in parts.taught])
+        heads = corrected(Heads(folder, heads.weights), parts.taught, written)
     else:
         folder = Folder.learn([row.text for row in parts.taught], [row.attack or 0 for row in parts.taught])
         pool, targets = _train_networks(parts.taught, Stages(plan, folder, work, seed, start))
-    log.info("Distilling into the fast heads")
-    heads = FastHeads(folder).fit(relabelled(pool, targets, parts.taught)).heads_
+        log.info("Distilling into the fast heads")
+        heads = FastHeads(folder).fit(relabelled(pool, targets, parts.taught)).heads_
     log.info("Fitting the meta-models on %s kept rows", f"{len(parts.kept):,}")
     files = {name: (work / name).read_bytes() for name in FILES}
     manifest = msgspec.structs.replace(_manifest(heads, files, parts, seed), start=start.manifest.name if start else "")
@@ -102,7 +105,7 @@ def _train_networks(rows: Sequence[Row], stages: Stages) -> tuple[list[Row], Tar
     return pool, targets
 
 
-def _polish_networks(rows: Sequence[Row], heads: Heads, stages: Stages) -> tuple[list[Row], Targets]:
+def _polish_networks(rows: Sequence[Row], heads: Heads, stages: Stages) -> None:
     """The reader is its own teacher: both networks learn to keep its labels when a post is disguised or buried."""
     pool = _lessons(rows, logistic(read_inputs(heads, [row.text for row in rows])["bullying"]), stages)
     logits = stages.readers_logits(pool)
@@ -112,7 +115,6 @@ def _polish_networks(rows: Sequence[Row], heads: Heads, stages: Stages) -> tuple
     stages.train_reader([pool[number] for number in again], targets.pick(again))
     every = np.append(np.arange(len(pool)), drills)
     stages.train_gate([pool[number] for number in every], targets.pick(every))
-    return pool, targets
 
 
 def _lessons(rows: Sequence[Row], guesses: Array, stages: Stages) -> list[Row]:

@@ -82,6 +82,7 @@ def relabelled(lessons: Sequence[Row], targets: Targets, rows: Sequence[Row]) ->
             category=CATEGORIES[category] if attack > 0.5 else None,
             severity=SEVERITIES[severity] if attack > 0.5 else None,
             emotion=row.emotion,
+            corpus=row.corpus,
         )
         for row, attack, urgent, category, severity in zip(lessons, *columns, strict=True)
     ] + [row for row in rows if row.text not in known]
