@@ -10,7 +10,8 @@ from models.text.characters import ALPHANUMERIC, INVISIBLE, KIND_SHIFT, MARK, RE
 
 WORD, BEGIN, END, HASH = range(4)  # the columns of Tokens.table
 UNKNOWN_WORD, UNKNOWN_MARK = -1, -2  # in the WORD column, for what the word list lacks
-_APOSTROPHE, _BLANK = b"' "
+_APOSTROPHE, _BLANK, _A = b"' a"
+_FLAG_A = 0x1F1E6  # two of these letters make a country's flag, but one alone shows as a letter
 _END_OF_POST, _PLAIN_LETTER = SPACE << KIND_SHIFT | _BLANK, ALPHANUMERIC << KIND_SHIFT - SECOND_SHIFT
 _CHAR = (1 << SECOND_SHIFT) - 1
 _SLOTS = 1 << 17
@@ -86,6 +87,17 @@ def _put(table: Array, row: Any, word: int, begin: Any, end: Any, hashed: int) -
     return row + np.uint64(1)
 
 
+@step
+def _is_half_a_flag(code: int) -> bool:
+    return _FLAG_A <= code < _FLAG_A + 26
+
+
+@step
+def _in_a_flag(codes: Array, at: Any, first: Any, last: Any) -> bool:
+    one = np.uint64(1)
+    return (at > first and _is_half_a_flag(codes[at - one])) or (at + one < last and _is_half_a_flag(codes[at + one]))
+
+
 @kernel
 def _index(chars: Array, ends: Array, slots: Array, hashes: Array) -> None:
     begin = np.int64(0)
@@ -121,6 +133,10 @@ def _cut(
                 chars[used], origins[used], hashed = reading & _CHAR, at - first, _mix(hashed, reading & _CHAR)
                 at, used, reading = at + one, used + one, _END_OF_POST
             kind, char = reading >> KIND_SHIFT, reading & _CHAR
+            if _is_half_a_flag(char) and not _in_a_flag(codes, at, first, last):
+                chars[used], origins[used] = char - _FLAG_A + _A, at - first
+                at, used, hashed = at + one, used + one, _mix(hashed, char - _FLAG_A + _A)
+                continue
             chars[used], origins[used] = char, at - first
             if kind == SPACE or (kind == MARK and (char != _APOSTROPHE or used == begin)):
                 if used > begin:

@@ -8,7 +8,7 @@ from models.text.repair import RESERVED
 
 WORDS = ". , ! you are a an i so is it idiot ugly kill will yourself fuck off of ass as good god you're hugs thugs fake"
 FOLDER = Folder([*RESERVED, *WORDS.split()])
-TRICKY = st.text([*"aisouy lk.*@#$!1'-_\n\u200b\u0301ﬁ😀"]) | st.text(st.characters())
+TRICKY = st.text([*"aisouy lk.*@#$!1'-_\n\u200b\u0301ﬁ😀🇺"]) | st.text(st.characters())
 
 
 @pytest.mark.parametrize(
@@ -31,6 +31,7 @@ TRICKY = st.text([*"aisouy lk.*@#$!1'-_\n\u200b\u0301ﬁ😀"]) | st.text(st.cha
         ("f . a . k . e", "fake"),
         ("ugIy ldiot fvck цgly", "ugly idiot fuck ugly"),
         ("*d**t f*k*", "idiot fake"),
+        ("🇺 🇬 🇱 🇾 🇺🇸 🇸\u200b🇴", "ugly 🇺 🇸 so"),
         ("you a*r*e", "you are"),
         ("you_are_ugly", "you are ugly"),
         ("you 👏 are 👏 so 👏 ugly 👏", "you are so ugly"),
