@@ -29,7 +29,7 @@ from models.text.trie import COST_UNIT
 
 RESERVED = ("@user", "http", "https", "www")  # every word list starts with these
 MENTION, LINK, LAST_RESERVED = 0, 1, len(RESERVED) - 1
-_AT, _BANG, _STAR, _HASHTAG, _COLON, _DOT, _DASH, _UNDERSCORE, _APOSTROPHE, _BLANK = b"@!*#:.-_' "
+_AT, _BANG, _STAR, _HASHTAG, _COLON, _DOT, _DASH, _UNDERSCORE, _PERCENT, _APOSTROPHE, _BLANK = b"@!*#:.-_%' "
 _YEAR = 4  # so many spaced-out digits in a row are a number
 _BREAK_COST, _STAR_COST = 7.0, 3.0  # of taking punctuation for a mask
 
@@ -148,7 +148,8 @@ def _broken(chars: Array, table: Array, row: int, last: int, trie: Array, scratc
         after += 1
     scratch.state[BROKEN_UNTIL] = after
     begin, end = table[row, BEGIN], table[after - 1, END]
-    if end - begin == after - row:  # initials, as in "e.g"
+    masked = chars[begin + 1] in (_DASH, _UNDERSCORE, _PERCENT) and chars[begin] != chars[end - 1]
+    if end - begin == after - row and not masked:  # initials or a face, as in "e.g" or "T_T"
         return -1
     word = one_word(chars, begin, end, trie, scratch, np.int64(0))
     if word < 0 or scratch.state[PRICE] / COST_UNIT + WORD_COST >= parts:

@@ -36,7 +36,7 @@ TRICKY = st.text([*"aisouy lk.*@#$!1'-_\n\u200b\u0301ﬁ😀🇺"]) | st.text(st
         ("you_are_ugly", "you are ugly"),
         ("you 👏 are 👏 so 👏 ugly 👏", "you are so ugly"),
         ("you. are. so. ugly", "you are so ugly"),
-        ("f-ck id_ot ug.ly k%ll", "fuck idiot ugly kill"),
+        ("f-ck id_ot ug.ly k%ll y-u", "fuck idiot ugly kill you"),
         ("f**ck id*iot *diot *gly idio*", "fuck idiot idiot ugly idiot"),
         ("y o u're ugly", "you're ugly"),
         ("f*ck f**k f*** a f*ke", "fuck fuck fuck a fake"),
@@ -70,10 +70,10 @@ def test_punctuation_hides_nothing(text, folded):
     assert FOLDER.fold([text]) == [folded]
 
 
-@pytest.mark.parametrize("text", ["**guess who***", "t a k e n 1 9 9 4", "r*e*a*d", "the pen-is mightier", "*hey"])
+@pytest.mark.parametrize("text", ["**guess who***", "t a k e n 1 9 9 4", "r*e*a*d", "the pen-is mightier", "*hey", "T_T"])
 def test_no_rude_word_is_read_into_a_harmless_one(fast, text):
     letters = [char for char in fast.heads.folder.fold([text])[0] if char.isalpha()]
-    assert letters == [char for char in text if char.isalpha()]
+    assert letters == [char for char in text.lower() if char.isalpha()]
 
 
 def test_each_token_points_at_its_original_characters():
