@@ -35,6 +35,14 @@ def alikes_of(char: int) -> int:
 
 
 @step
+def has_alikes(chars: Array, begin: int, end: int) -> bool:
+    alikes = 0
+    for at in range(begin, end):
+        alikes |= alikes_of(chars[at])
+    return alikes != 0
+
+
+@step
 def is_mark(char: int) -> bool:
     return kind_of(char) >= SYMBOL or char == ord("'")
 

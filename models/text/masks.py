@@ -6,7 +6,7 @@ from itertools import chain
 
 import numpy as np
 
-from models.compiled import Array
+from models.compiled import Array, kernel
 from models.text.neighbours import EDGE, Neighbours, codes
 from models.text.repair import LAST_RESERVED
 from models.text.tokens import BEGIN, END, HASH, WORD, Tokens
@@ -23,12 +23,13 @@ class Unmasker:
 
     def mend(self, tokens: Tokens) -> None:
         """`repair` took the earliest word in the list, which favours rude ones. Its neighbours may overrule that."""
-        rows, places = self._masked(tokens)
+        table, found = tokens.table, np.empty((len(tokens.table), 2), np.int64)
+        rows, places = found[: _find_masked(tokens.chars, table, self._lengths, found)].T
         if not len(rows):
             return
-        table, beside = tokens.table, codes(tokens.table[:, WORD])
-        before = np.where(np.isin(rows, tokens.posts), EDGE, beside[rows - 1])
-        after = np.where(np.isin(rows + 1, tokens.posts), EDGE, beside.take(rows + 1, mode="clip"))
+        post = tokens.posts.searchsorted(rows, "right")
+        before = np.where(rows == tokens.posts[post - 1], EDGE, codes(table[rows - 1, WORD]))
+        after = np.where(rows + 1 == tokens.posts[post], EDGE, codes(table[(rows + 1) % len(table), WORD]))
         choices = list(map(self._rivals, table[rows, WORD].tolist(), places.tolist(), strict=True))
         sizes = np.fromiter(map(len, choices), np.int64, len(choices))
         words, owners = np.fromiter(chain.from_iterable(choices), np.int64), np.repeat(np.arange(len(rows)), sizes)
@@ -38,17 +39,6 @@ class Unmasker:
         costs -= affinity(before[owners], codes(words)) + affinity(codes(words), after[owners])
         best = words[np.lexsort((costs, owners))[sizes.cumsum() - sizes]]
         table[rows, WORD], table[rows, HASH] = best, self._hashes[best]
-
-    def _masked(self, tokens: Tokens) -> tuple[Array, Array]:
-        """The rows of the masked words that are written letter for letter, and the masks' places in each, as bits."""
-        masks = np.flatnonzero((tokens.chars == _STAR) | (tokens.chars == _HASHTAG))
-        rows = np.searchsorted(tokens.table[:, END], masks, "right")
-        masks, rows = masks[rows < len(tokens.table)], rows[rows < len(tokens.table)]
-        words, begins, ends = tokens.table[rows][:, [WORD, BEGIN, END]].T
-        inside = (masks >= begins) & (words > LAST_RESERVED) & (ends - begins == self._lengths[words])
-        inside &= ends - begins > 1  # "*" is a token too
-        rows, firsts = np.unique(rows[inside], return_index=True)
-        return rows, np.add.reduceat(1 << (masks - begins)[inside], firsts)
 
     def _of_length(self, length: int) -> tuple[Array, Array]:
         """The words of this length, and their letters as columns."""
@@ -62,3 +52,21 @@ class Unmasker:
         numbers, letters = self._spellings(len(self._words[word]))
         shown = letters[[at for at in range(len(letters)) if not places >> at & 1]]
         return numbers[(shown == shown[:, numbers.searchsorted([word])]).all(axis=0)][:_MOST_RIVALS].tolist()
+
+
+@kernel
+def _find_masked(chars: Array, table: Array, lengths: Array, found: Array) -> int:
+    """Fill `found` with the row of each word that is masked letter for letter, and its masks' places as bits."""
+    count = row = 0
+    for at in range(len(chars)):
+        if chars[at] == _STAR or chars[at] == _HASHTAG:
+            while row < len(table) and table[row, END] <= at:
+                row += 1
+            if row == len(table):
+                break
+            word, begin, end = table[row, WORD], table[row, BEGIN], table[row, END]
+            if begin <= at and word > LAST_RESERVED and end - begin == lengths[word] > 1:  # "*" is a token too
+                if not count or found[count - 1, 0] != row:
+                    found[count, 0], found[count, 1], count = row, 0, count + 1
+                found[count - 1, 1] |= 1 << at - begin
+    return count

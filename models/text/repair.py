@@ -6,7 +6,7 @@ A word that the list has is never changed while it stands alone.
 import numpy as np
 
 from models.compiled import Array, kernel, step
-from models.text.letters import BREAK, DIGIT, LETTER, OTHER, SYMBOL, breaks, is_mark, kind_of, letters_of
+from models.text.letters import BREAK, DIGIT, LETTER, OTHER, SYMBOL, breaks, has_alikes, is_mark, kind_of, letters_of
 from models.text.spelling import (
     BOLD,
     BROKEN_UNTIL,
@@ -205,7 +205,7 @@ def _mend(
         if found >= 0:
             return state[BROKEN_UNTIL], put(out, count, found, begin, table[state[BROKEN_UNTIL] - 1, END])
     if word == UNKNOWN_WORD or (bold and (kind == DIGIT or chars[begin] == _AT)):
-        for alike in range(2):
+        for alike in range(1 + has_alikes(chars, begin, end)):
             found = one_word(chars, begin, end, trie, scratch, alike)
             if found >= 0:
                 break
