@@ -70,7 +70,9 @@ def test_punctuation_hides_nothing(text, folded):
     assert FOLDER.fold([text]) == [folded]
 
 
-@pytest.mark.parametrize("text", ["**guess who***", "t a k e n 1 9 9 4", "r*e*a*d", "the pen-is mightier", "*hey", "T_T"])
+@pytest.mark.parametrize(
+    "text", ["**guess who***", "t a k e n 1 9 9 4", "r*e*a*d", "the pen-is mightier", "*hey", "T_T"]
+)
 def test_no_rude_word_is_read_into_a_harmless_one(fast, text):
     letters = [char for char in fast.heads.folder.fold([text])[0] if char.isalpha()]
     assert letters == [char for char in text.lower() if char.isalpha()]
