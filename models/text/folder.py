@@ -20,6 +20,7 @@ from models.text.trie import build_trie
 
 BLOCK_CHARS = 250_000  # texts are folded this much at a time, so that the work stays in the processor's cache
 _BLANK, _NEWLINE = b" \n"
+_COMMON = 0.003  # of all tokens: about thirty words
 _WORDS, _FEWEST_POSTS = 30_000, 5
 _ATTACK_BIAS, _MOST_LIFT = 1.5, 20.0
 _OFTEN_MASKED = ("fuck", "shit", "bitch", "ass", "cunt", "dick")  # known by a first letter and a row of stars
@@ -49,6 +50,7 @@ class Folder:
         # The last two are for UNKNOWN_MARK and UNKNOWN_WORD, which count from the end.
         self._is_mark = np.array([*(len(word) == 1 and not word.isalnum() for word in words), True, False])
         self.neighbours = neighbours or Neighbours.learn([tokenise([""], self.index)], len(words))
+        self._is_common = np.append(self.neighbours.shares() > _COMMON, [False, False]) & ~self._is_mark
         self._unmasker = Unmasker(words, self.index.hashes, self.neighbours)
 
     @classmethod
@@ -85,7 +87,7 @@ class Folder:
     def tokens(self, texts: Sequence[str]) -> Tokens:
         tokens = repair(tokenise(texts, self.index), self._trie, self.index.hashes)
         self._unmasker.mend(tokens)
-        return drop_spacers(tokens, self._is_mark)
+        return drop_spacers(tokens, self._is_mark, self._is_common)
 
     def fold(self, texts: Sequence[str]) -> list[str]:
         """Each text as its plain tokens, with a space between."""

@@ -9,7 +9,10 @@ _LEET = {"0": "o", "1": "il", "2": "z", "3": "e", "4": "a", "5": "s", "6": "bg",
 _SYMBOLS = {"@": "a", "$": "s", "!": "il", "|": "il", "+": "t", "*": ALPHABET[:26], "#": ALPHABET[:26]}
 _BREAKS = dict.fromkeys(".-_,/~%&?^=", ALPHABET[:26])  # inside a word, these may hide a letter
 _STANDS_FOR = {letter: letter for letter in ALPHABET} | _LEET | _SYMBOLS | _BREAKS
-_ALIKE = {"i": "l", "l": "i", "v": "u"}  # tried last, as for "ugIy" or "fvck"
+_PAST_ASCII = chr(128)
+# Tried last, as for "ugIy", "fxck", "st@pid" or "c£nt".
+_ALIKE = {"i": "l", "l": "i", "v": "u"} | dict.fromkeys(["x", *_LEET], "aeiou")
+_ALIKE |= dict.fromkeys([*_SYMBOLS, _PAST_ASCII], ALPHABET[:26])
 _LETTER_SETS, _ALIKE_SETS = (
     np.array([sum(1 << ALPHABET.index(c) for c in readings.get(chr(n), "")) for n in range(129)])
     for readings in (_STANDS_FOR, _ALIKE)
@@ -35,6 +38,12 @@ def alikes_of(char: int) -> int:
 
 
 @step
+def is_leet_for(char: int, letter: int) -> bool:
+    """Whether it shows this letter, and does not merely hide it."""
+    return char == letter or (letters_of(char) != letters_of(ord("*")) and letters_of(char) & letters_of(letter) != 0)
+
+
+@step
 def has_alikes(chars: Array, begin: int, end: int) -> bool:
     alikes = 0
     for at in range(begin, end):
@@ -48,5 +57,13 @@ def is_mark(char: int) -> bool:
 
 
 @step
+def may_mask(char: int) -> bool:
+    return kind_of(char) >= SYMBOL or char >= 128
+
+
+@step
 def breaks(chars: Array, at: int) -> bool:
-    return kind_of(chars[at]) == BREAK and kind_of(chars[at + 1]) == LETTER
+    """Whether a word may go on past this mark. A row of dots is a pause."""
+    if not may_mask(chars[at]):
+        return False
+    return kind_of(chars[at + 1]) == LETTER or (may_mask(chars[at + 1]) and chars[at] != ord("."))

@@ -1,30 +1,33 @@
 """Reads a masked word by its neighbours: "wh*re" is "where" before "are", and the slur after "you"."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 
 import numpy as np
 
 from models.compiled import Array, kernel
+from models.text.letters import DIGIT, is_leet_for, kind_of
 from models.text.neighbours import EDGE, Neighbours, codes
-from models.text.repair import LAST_RESERVED
-from models.text.tokens import BEGIN, END, HASH, WORD, Tokens
+from models.text.repair import LAST_RESERVED, MANY_MASKS
+from models.text.tokens import BEGIN, END, HASH, WORD, Tokens, code_points
 
-_STAR, _HASHTAG = b"*#"
 _MOST_RIVALS = 16
+_VOWELS = [*b"aeiou"]
+_CONSONANT_COST = 3.0  # of a mask on one, in a post that is masked throughout
 
 
 class Unmasker:
     def __init__(self, words: Sequence[str], hashes: Array, neighbours: Neighbours) -> None:
         self._words, self._hashes, self._neighbours = words, hashes, neighbours
-        self._lengths = np.fromiter(map(len, words), np.int64, len(words))
+        self._chars, self._ends = code_points(words)
+        self._lengths = np.diff(self._ends, prepend=0)
         self._spellings, self._rivals = cache(self._of_length), lru_cache(1 << 15)(self._fitting)
 
     def mend(self, tokens: Tokens) -> None:
         """`repair` took the earliest word in the list, which favours rude ones. Its neighbours may overrule that."""
         table, found = tokens.table, np.empty((len(tokens.table), 2), np.int64)
-        rows, places = found[: _find_masked(tokens.chars, table, self._lengths, found)].T
+        rows, places = found[: _find_masked(tokens.chars, table, self._chars, self._ends, found)].T
         if not len(rows):
             return
         post = tokens.posts.searchsorted(rows, "right")
@@ -33,12 +36,35 @@ class Unmasker:
         choices = list(map(self._rivals, table[rows, WORD].tolist(), places.tolist(), strict=True))
         sizes = np.fromiter(map(len, choices), np.int64, len(choices))
         words, owners = np.fromiter(chain.from_iterable(choices), np.int64), np.repeat(np.arange(len(rows)), sizes)
+        # Whoever masks several polite words masks everything, and a mask is then little sign of a rude one.
+        polite = self._ranks[table[rows, WORD]] < 2 * table[rows, WORD]
+        throughout = np.bincount(post, polite)[post] >= MANY_MASKS
+        costs = self._costs(words, places[owners], throughout[owners])
         affinity = self._neighbours.affinity
-        # More masks, most of all in a row, give the list's order more say: nobody writes "f***ing" for "feeling".
-        costs = np.log(words + 1) * (np.bitwise_count(places) + np.bitwise_count(places & places >> 1))[owners]
         costs -= affinity(before[owners], codes(words)) + affinity(codes(words), after[owners])
         best = words[np.lexsort((costs, owners))[sizes.cumsum() - sizes]]
         table[rows, WORD], table[rows, HASH] = best, self._hashes[best]
+
+    def _costs(self, words: Array, places: Array, throughout: Array) -> Array:
+        """How unlikely each word is to be masked in these places."""
+        listed, used = np.log(words + 1), np.log(self._ranks[words] + 1)
+        # More masks, most of all in a row, give the list's order more say: nobody writes "f***ing" for "feeling".
+        say = np.bitwise_count(places) + np.bitwise_count(places & places >> 1)
+        consonants = np.bitwise_count(places & self._consonants[words])
+        throughout = throughout & (places & places >> 1 & places >> 2 == 0)  # three in a row are not vowels
+        return np.where(throughout, (listed + used) / 2 + _CONSONANT_COST * consonants, listed * say)
+
+    @cached_property
+    def _ranks(self) -> Array:
+        """The place that each word would have in the list by its use alone."""
+        return (-self._neighbours.shares()).argsort(kind="stable").argsort()
+
+    @cached_property
+    def _consonants(self) -> Array:
+        """Their places in each word, as bits."""
+        starts = self._ends - self._lengths
+        places = np.arange(len(self._chars)) - np.repeat(starts, self._lengths)
+        return np.add.reduceat(np.isin(self._chars, _VOWELS, invert=True) << places, starts)
 
     def _of_length(self, length: int) -> tuple[Array, Array]:
         """The words of this length, and their letters as columns."""
@@ -55,17 +81,19 @@ class Unmasker:
 
 
 @kernel
-def _find_masked(chars: Array, table: Array, lengths: Array, found: Array) -> int:
+def _find_masked(chars: Array, table: Array, word_chars: Array, word_ends: Array, found: Array) -> int:
     """Fill `found` with the row of each word that is masked letter for letter, and its masks' places as bits."""
     count = row = 0
     for at in range(len(chars)):
-        if chars[at] == _STAR or chars[at] == _HASHTAG:
+        if kind_of(chars[at]) >= DIGIT or chars[at] >= 128:
             while row < len(table) and table[row, END] <= at:
                 row += 1
             if row == len(table):
                 break
             word, begin, end = table[row, WORD], table[row, BEGIN], table[row, END]
-            if begin <= at and word > LAST_RESERVED and end - begin == lengths[word] > 1:  # "*" is a token too
+            if at < begin or word <= LAST_RESERVED or end - begin != word_ends[word] - word_ends[word - 1]:
+                continue
+            if not is_leet_for(chars[at], word_chars[word_ends[word] - end + at]):
                 if not count or found[count - 1, 0] != row:
                     found[count, 0], found[count, 1], count = row, 0, count + 1
                 found[count - 1, 1] |= 1 << at - begin

@@ -36,6 +36,10 @@ class Neighbours(NamedTuple):
         shapes = [(words + _FIRST_WORD,), *[(max(self.pairs.size, 1),)] * 2]
         return [(column.shape, column.dtype) for column in self] == [(shape, np.uint32) for shape in shapes]
 
+    def shares(self) -> Array:
+        """Each listed word's share of all tokens."""
+        return self.counts[_FIRST_WORD:] / self.counts.sum()
+
     def affinity(self, first: Array, second: Array) -> Array:
         """The logarithm of how much more often than by chance these follow each other."""
         pairs = (first * len(self.counts) + second).astype(np.uint32)

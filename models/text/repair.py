@@ -6,15 +6,18 @@ A word that the list has is never changed while it stands alone.
 import numpy as np
 
 from models.compiled import Array, kernel, step
-from models.text.letters import BREAK, DIGIT, LETTER, OTHER, SYMBOL, breaks, has_alikes, is_mark, kind_of, letters_of
+from models.text.letters import BREAK, DIGIT, LETTER, OTHER, SYMBOL, breaks, is_mark, kind_of, letters_of
 from models.text.spelling import (
     BOLD,
     BROKEN_UNTIL,
     DISGUISES,
     GLUED_UNTIL,
+    MASKED,
+    MASKED_WORDS,
     PRICE,
     SPACED_UNTIL,
     STRAY_COST,
+    THICK,
     WORD_COST,
     Scratch,
     new_scratch,
@@ -30,6 +33,7 @@ from models.text.trie import COST_UNIT
 RESERVED = ("@user", "http", "https", "www")  # every word list starts with these
 MENTION, LINK, LAST_RESERVED = 0, 1, len(RESERVED) - 1
 _AT, _BANG, _STAR, _HASHTAG, _COLON, _DOT, _DASH, _UNDERSCORE, _PERCENT, _APOSTROPHE, _BLANK = b"@!*#:.-_%' "
+MANY_MASKS = 3  # masked words in a post, from which it counts as masked throughout
 _YEAR = 4  # so many spaced-out digits in a row are a number
 _BREAK_COST, _STAR_COST = 7.0, 3.0  # of taking punctuation for a mask
 
@@ -93,7 +97,7 @@ def _glued(chars: Array, table: Array, row: int, last: int, mention: bool) -> in
 
 
 @step
-def _trim(chars: Array, begin: int, end: int) -> tuple[int, int, int, int]:
+def _trim(chars: Array, begin: int, end: int, thick: int) -> tuple[int, int, int, int]:
     """Leave out exclamation marks and a hashtag's sign. Return the range without the stars around it, and with them."""
     while end > begin and chars[end - 1] == _BANG:
         end -= 1
@@ -103,7 +107,7 @@ def _trim(chars: Array, begin: int, end: int) -> tuple[int, int, int, int]:
     while stop > start and chars[stop - 1] in (_STAR, _BANG):
         stop -= 1
     end = stop if chars[stop] == _BANG else end
-    return start, stop, begin if start == begin + 1 and chars[begin] == _STAR else start, end
+    return start, stop, begin if start <= begin + 1 + thick and chars[begin] == _STAR else start, end
 
 
 @step
@@ -111,8 +115,11 @@ def _with_symbols(chars: Array, table: Array, row: int, trie: Array, scratch: Sc
     """The word that these glued tokens disguise, or -1, and its range.
 
     A star at either end is a mask if that gives a far likelier word: it is in "*diot", and not in "**guess who**".
+    In a post that is thick with masks, it is one whenever it can be.
     """
-    start, stop, begin, end = _trim(chars, table[row, BEGIN], table[scratch.state[GLUED_UNTIL] - 1, END])
+    start, stop, begin, end = _trim(
+        chars, table[row, BEGIN], table[scratch.state[GLUED_UNTIL] - 1, END], scratch.state[THICK]
+    )
     best, least, starred = (-1, start, stop), np.inf, end - begin > stop - start
     if start == stop:
         return best
@@ -122,11 +129,11 @@ def _with_symbols(chars: Array, table: Array, row: int, trie: Array, scratch: Sc
     if plain and (start > begin or stop - start > 2 or end - stop < 2):  # "a**" is never "a"
         least = rarity(table[row, WORD])
     doubt = _STAR_COST * ((start > begin) + (0 < end - stop < 3))
-    if not plain and (start == begin or stop == end):
+    if scratch.state[THICK] or (not plain and (start == begin or stop == end)):
         doubt = -STRAY_COST  # "*d**t" is no "dont"
     for stars in range(plain, 1 + starred):
         first, last = (begin, end) if stars else (start, stop)
-        word = one_word(chars, first, last, trie, scratch, np.int64(0))
+        word = one_word(chars, first, last, trie, scratch)
         cost = scratch.state[PRICE] / COST_UNIT + stars * doubt
         if word >= 0 and cost < least:
             best, least = (word, first, last), cost
@@ -136,35 +143,23 @@ def _with_symbols(chars: Array, table: Array, row: int, trie: Array, scratch: Sc
 @step
 def _broken(chars: Array, table: Array, row: int, last: int, trie: Array, scratch: Scratch) -> int:
     """The word that marks break up, as in "f-ck" or "id.iot", if it is likelier than its parts; or else -1."""
-    after, parts = row, 0.0
-    while after < last and (after == row or table[after, BEGIN] == table[after - 1, END]):
-        word, at = table[after, WORD], table[after, BEGIN]
+    ahead, after, parts, marks = row, row, 0.0, 0.0
+    while ahead < last and (ahead == row or table[ahead, BEGIN] == table[ahead - 1, END]):
+        word, at = table[ahead, WORD], table[ahead, BEGIN]
         if kind_of(chars[at]) == LETTER:
-            parts += WORD_COST + rarity(word)
-        elif breaks(chars, at):
-            parts -= _BREAK_COST
+            after, parts, marks = ahead + 1, parts + WORD_COST + rarity(word) - marks, 0.0
+        elif table[ahead, END] == at + 1 and breaks(chars, at):
+            marks = _BREAK_COST
         else:
             break
-        after += 1
+        ahead += 1
     scratch.state[BROKEN_UNTIL] = after
     begin, end = table[row, BEGIN], table[after - 1, END]
-    masked = chars[begin + 1] in (_DASH, _UNDERSCORE, _PERCENT) and chars[begin] != chars[end - 1]
-    if end - begin == after - row and not masked:  # initials or a face, as in "e.g" or "T_T"
-        return -1
-    word = one_word(chars, begin, end, trie, scratch, np.int64(0))
-    if word < 0 or scratch.state[PRICE] / COST_UNIT + WORD_COST >= parts:
-        return -1
-    for mark in range(row + 1, after, 2):
-        chars[table[mark, BEGIN]] = _STAR  # for `masks` to find
-    return word
-
-
-@step
-def _masked(chars: Array, begin: int, end: int) -> bool:
-    masks = 0
-    for at in range(begin, end):
-        masks += chars[at] in (_STAR, _HASHTAG)
-    return masks > 0
+    masked = chars[begin + 1] in (_DASH, _UNDERSCORE, _PERCENT) or kind_of(chars[begin + 1]) == SYMBOL
+    if after == row + 1 or (end - begin == after - row and not (masked and chars[begin] != chars[end - 1])):
+        return -1  # initials or a face, as in "e.g" or "T_T"
+    word = one_word(chars, begin, end, trie, scratch)
+    return word if scratch.state[PRICE] / COST_UNIT + WORD_COST < parts else -1
 
 
 @step
@@ -186,7 +181,8 @@ def _mend(
             if found >= 0:
                 while after < last and table[after, BEGIN] < stop:
                     after += 1
-                state[DISGUISES] += not _masked(chars, start, stop)  # "f*ck" is no sign that "2009" is a word
+                state[DISGUISES] += not state[MASKED]  # "f*ck" is no sign that "2009" is a word
+                state[MASKED_WORDS] += state[MASKED]
                 return after, put(out, count, found, start, stop)
     if chars[begin] == _AT and following != _BLANK:
         after = _glued(chars, table, row, last, np.bool_(True))
@@ -205,14 +201,11 @@ def _mend(
         if found >= 0:
             return state[BROKEN_UNTIL], put(out, count, found, begin, table[state[BROKEN_UNTIL] - 1, END])
     if word == UNKNOWN_WORD or (bold and (kind == DIGIT or chars[begin] == _AT)):
-        for alike in range(1 + has_alikes(chars, begin, end)):
-            found = one_word(chars, begin, end, trie, scratch, alike)
-            if found >= 0:
-                break
+        found = one_word(chars, begin, end, trie, scratch)
         if found < 0:
             return after, run_together(chars, begin, end, trie, scratch, out, count)
         for at in range(begin, end):
-            state[DISGUISES] += kind_of(chars[at]) == DIGIT
+            state[DISGUISES] += kind_of(chars[at]) == DIGIT and not state[MASKED]
         return after, put(out, count, found, begin, end)
     return after, count
 
@@ -221,11 +214,11 @@ def _mend(
 def _repair(
     chars: Array, table: Array, posts: Array, trie: Array, hashes: Array, scratch: Scratch, out: Array, out_posts: Array
 ) -> None:
-    post, bold, state = 0, False, scratch.state
+    post, bold, thick, state = 0, False, False, scratch.state
     while post < len(posts) - 1:
         count, row, last = out_posts[post], posts[post], posts[post + 1]
         for part in range(len(state)):
-            state[part] = bold and part == BOLD
+            state[part] = (bold and part == BOLD) or (thick and part == THICK)
         while row < last:
             word, begin, end = table[row, WORD], table[row, BEGIN], table[row, END]
             ahead, after, made = min(row + 1, last - 1), row + 1, count
@@ -242,8 +235,10 @@ def _repair(
                 out[count, HASH] = table[row, HASH]
                 made = put(out, count, word, begin, end)
             row, count = after, made
-        # A post that is plainly disguised is read again, taking "1" for "i" and "s o" for "so".
-        bold = state[DISGUISES] >= 2 and not bold
-        if not bold:
+        # A post that is plainly disguised is read again, taking "1" for "i" and "s o" for "so". So is one that
+        # is thick with masks, taking its stars for letters.
+        first = not (bold or thick)
+        bold, thick = first and state[DISGUISES] >= 2, first and state[MASKED_WORDS] >= MANY_MASKS
+        if not (bold or thick):
             post += 1
             out_posts[post] = count

@@ -8,14 +8,15 @@ from models.text.tokens import BEGIN, HASH, WORD, Tokens
 # By character: how often a mark must come, with one word between each and the next. The last is for all past ASCII.
 _FEWEST = np.full(129, 2)
 _FEWEST[[*b".,!?:-*()[]'\""]] = 6  # honest text has these in short rows
-_FEWEST[ord("#")] = 0  # a row of hashtags tells the models something
+_HASHTAG = ord("#")
 _FEWEST_TO_FILL = 3  # of any mark, if it stands between nearly all of a post's words
+_LOOK = 8  # hashtags ahead, for a sign that they make a sentence
 _REACH = 6  # tokens from one to the next, at most
 
 
-def drop_spacers(tokens: Tokens, is_mark: Array) -> Tokens:
-    """`is_mark` is indexed by the WORD column."""
-    _drop(tokens.chars, tokens.table, tokens.posts, is_mark, np.zeros(len(tokens.table), np.bool_))
+def drop_spacers(tokens: Tokens, is_mark: Array, is_common: Array) -> Tokens:
+    """Both masks are indexed by the WORD column."""
+    _drop(tokens.chars, tokens.table, tokens.posts, is_mark, is_common, np.zeros(len(tokens.table), np.bool_))
     return tokens._replace(table=tokens.table[: tokens.posts[-1]])
 
 
@@ -32,8 +33,19 @@ def _next(table: Array, row: int, last: int, is_mark: Array) -> int:
     return last
 
 
+@step
+def _is_a_sentence(table: Array, row: int, last: int, is_mark: Array, is_common: Array) -> bool:
+    """A row of topics tells the models something, and keeps its hashes. Nobody's topic is "#you" or "#the"."""
+    for _ in range(_LOOK):
+        ahead = _next(table, row, last, is_mark)
+        if ahead == row + 2 and is_common[table[row + 1, WORD]]:
+            return True
+        row = ahead
+    return False
+
+
 @kernel
-def _drop(chars: Array, table: Array, posts: Array, is_mark: Array, dropped: Array) -> None:
+def _drop(chars: Array, table: Array, posts: Array, is_mark: Array, is_common: Array, dropped: Array) -> None:
     kept = first = 0
     for post in range(len(posts) - 1):
         last = posts[post + 1]
@@ -43,7 +55,9 @@ def _drop(chars: Array, table: Array, posts: Array, is_mark: Array, dropped: Arr
                 ahead, fewest = row, min(_FEWEST[min(chars[table[row, BEGIN]], 128)], filling)
                 for _ in range(fewest - 1):
                     ahead = _next(table, ahead, last, is_mark)
-                ahead = row if fewest and ahead < last else last
+                ahead = row if ahead < last else last
+                if chars[table[row, BEGIN]] == _HASHTAG and not _is_a_sentence(table, ahead, last, is_mark, is_common):
+                    ahead = last
                 while ahead < last and not dropped[ahead]:
                     dropped[ahead], ahead = True, _next(table, ahead, last, is_mark)
             if kept < row:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from models.compiled import Array, step
-from models.text.letters import LETTER, alikes_of, kind_of, letters_of
+from models.text.letters import LETTER, SYMBOL, alikes_of, has_alikes, kind_of, letters_of
 from models.text.tokens import BEGIN, END, WORD
 from models.text.trie import ALPHABET, COST, COST_UNIT, FIRST_CHILD, LETTERS, SPELLS
 
@@ -19,11 +19,12 @@ _REPEAT_PENALTY = round(log(30) * COST_UNIT)  # "offf" is "off", though "of" is 
 _SPARE_PENALTY = round(log(200) * COST_UNIT)  # "f**ck" is no "flock", but nor is "c**n" a "can"
 _SPACED_BONUS = round(log(10) * COST_UNIT)  # "a*r*e" is no "agree", but "m*r*n" is no "morn"
 _RAREST = np.array([0, 40, 400, 8000, _NONE])  # by length: short leetspeak is believed only of common words
-_RAREST_ALIKE = 1500
+_RAREST_ALIKE, _MOST_ALIKE = 1500, 4
+_ALIKE_PENALTY = round(log(250) * COST_UNIT)  # "b@tch" is no "batch", but "sh0t" is "shot"
 WORD_COST, STRAY_COST = 2.3, 14.0
 _RUN_TOGETHER_COST, _HASHTAG_COST = 2.1, 3.2  # the most that a split may cost, a letter
 # In Scratch.state. No row before the first three is tried again, which keeps the time linear.
-GLUED_UNTIL, SPACED_UNTIL, BROKEN_UNTIL, DISGUISES, PRICE, BOLD = range(6)
+GLUED_UNTIL, SPACED_UNTIL, BROKEN_UNTIL, DISGUISES, MASKED_WORDS, PRICE, MASKED, BOLD, THICK = range(9)
 
 
 class Scratch(NamedTuple):
@@ -33,7 +34,7 @@ class Scratch(NamedTuple):
     stack: Array
     costs: Array  # of the best split of each tail of the word
     splits: Array  # that split's first word and its length
-    state: Array  # of the post in hand; PRICE is the cost of `one_word`'s last find
+    state: Array  # of the post in hand; PRICE and MASKED tell of `one_word`'s last find
 
 
 def new_scratch(room: int) -> Scratch:
@@ -44,7 +45,7 @@ def new_scratch(room: int) -> Scratch:
         stack=np.empty((2 * LONGEST_WORD * (len(ALPHABET) + 1), 3), np.int64),
         costs=np.empty(room),
         splits=np.empty((room, 2), np.int64),
-        state=np.empty(BOLD + 1, np.int64),
+        state=np.empty(THICK + 1, np.int64),
     )
 
 
@@ -95,8 +96,26 @@ def _spell(trie: Array, scratch: Scratch, first: int, last: int, spare_penalty: 
 
 
 @step
-def one_word(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch, alike: int) -> int:
-    """The word that these characters disguise, or -1. Only a bold reading takes digits alone for a word."""
+def one_word(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch) -> int:
+    """The word that these characters disguise, or -1."""
+    word, least, state = -1, _NONE, scratch.state
+    for alike in range(1 + has_alikes(chars, begin, end)):
+        found, price, masked = _reading(chars, begin, end, trie, scratch, alike)
+        if found >= 0 and price + alike * _ALIKE_PENALTY < least:
+            word, least, state[PRICE], state[MASKED] = found, price, price, masked
+            if state[BOLD]:
+                break
+    return word
+
+
+@step
+def _is_shown(char: int) -> bool:
+    return kind_of(char) == LETTER and char != ord("x")
+
+
+@step
+def _reading(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch, alike: int) -> tuple[int, int, bool]:
+    """A word or -1, its cost, and whether it had masks. Only a bold reading takes digits alone for a word."""
     length = letters = masks = spares = repeats = run = 0
     for at in range(begin, end):
         char = chars[at]
@@ -109,17 +128,19 @@ def one_word(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch, 
         letters, repeats = letters + (kind_of(char) == LETTER), repeats + repeated
         masks, spares = masks + masked, spares + spare
     plain = letters == end - begin
-    if (plain and not (repeats or alike)) or (alike and not plain):
-        return -1
-    if not (letters or (scratch.state[BOLD] and not masks)) or masks > _MOST_MASKS:
-        return -1
-    penalty = -_SPACED_BONUS if spares == masks == letters - 1 > 1 else _SPARE_PENALTY
-    if length > 2 * LONGEST_WORD or _spell(trie, scratch, np.int64(0), length, penalty) < length:
-        return -1
-    word, scratch.state[PRICE] = scratch.found[length, 0], scratch.found[length, 1]
+    if alike:  # a word that starts or ends with a mask is too easily another thing, such as "xviii"
+        fits = end - begin - letters <= _MOST_ALIKE and _is_shown(chars[begin]) and _is_shown(chars[end - 1])
+    else:
+        fits = (repeats > 0 or not plain) and (letters > 0 or (scratch.state[BOLD] > 0 and not masks))
+    fits = fits and masks <= _MOST_MASKS and length <= 2 * LONGEST_WORD
+    penalty = -_SPACED_BONUS if spares == masks == letters - 1 > 1 and not scratch.state[THICK] else _SPARE_PENALTY
+    if not fits or _spell(trie, scratch, np.int64(0), length, penalty) < length:
+        return -1, 0, False
+    word, price = scratch.found[length, 0], scratch.found[length, 1]
     if alike:
-        return word if length > 3 and word < _RAREST_ALIKE else -1
-    return word if plain or masks or word < _RAREST[min(length, 4)] else -1
+        short = length <= 3 - (kind_of(chars[begin + 1]) >= SYMBOL)  # "b2b" hides nothing, but "h$e" does
+        return -1 if short or word >= _RAREST_ALIKE else word, price, not plain
+    return word if plain or masks or word < _RAREST[min(length, 4)] else -1, price, masks > 0 and penalty > 0
 
 
 @step

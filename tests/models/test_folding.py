@@ -38,6 +38,10 @@ TRICKY = st.text([*"aisouy lk.*@#$!1'-_\n\u200b\u0301ﬁ😀🇺"]) | st.text(st
         ("you. are. so. ugly", "you are so ugly"),
         ("f-ck id_ot ug.ly k%ll y-u", "fuck idiot ugly kill you"),
         ("f**ck id*iot *diot *gly idio*", "fuck idiot idiot ugly idiot"),
+        ("f@ck id$ot k0ll fxck f£ck id🤬ot y!u", "fuck idiot kill fuck fuck idiot you"),
+        ("f$%k f#@k f--k id--t", "fuck fuck fuck idiot"),
+        ("y*u f*ke id*ot , g**d *r* **f", "you fake idiot , good are off"),
+        ("y*ou fa*ke id*iot ug*ly", "you fake idiot ugly"),
         ("y o u're ugly", "you're ugly"),
         ("f*ck f**k f*** a f*ke", "fuck fuck fuck a fake"),
         ("f*ck 15 f*ke 50", "fuck 15 fake 50"),
@@ -62,6 +66,7 @@ def test_honest_text_is_left_alone(text):
         ("**so good as** it is", "* so good as * it is"),
         ("*so it is!*", "* so it is ! *"),
         ("i.s it", "i . s it"),
+        ("so!it is...good--so i@is.it", "so ! it is . good - so i @user"),
         ("it is good, so, you are as good, god, it is", "it is good , so , you are as good , god , it is"),
         ("#so #good #god", "# so # good # god"),
     ],
@@ -71,7 +76,8 @@ def test_punctuation_hides_nothing(text, folded):
 
 
 @pytest.mark.parametrize(
-    "text", ["**guess who***", "t a k e n 1 9 9 4", "r*e*a*d", "the pen-is mightier", "*hey", "T_T"]
+    "text",
+    ["**guess who***", "t a k e n 1 9 9 4", "r*e*a*d", "the pen-is mightier", "*hey", "T_T", "Louis XVIII", "b2b"],
 )
 def test_no_rude_word_is_read_into_a_harmless_one(fast, text):
     letters = [char for char in fast.heads.folder.fold([text])[0] if char.isalpha()]
@@ -110,7 +116,30 @@ def test_a_masked_word_is_read_by_its_neighbours_in_its_own_post():
     assert folder.fold(masked) == plain
 
 
-@given(st.lists(st.lists(st.sampled_from(["wh*re", "sh#t", "*", "c*nt*", "f**", "_", "up", " ", "are"])).map("".join)))
+@pytest.mark.parametrize(
+    ("text", "folded"),
+    [
+        ("wh@re are you , you wh@re", "where are you , you whore"),
+        ("b@tch", "bitch"),
+        ("4 fr3sh b@tch of c00kies", "a fresh batch of cookies"),
+        ("he got sh0t", "he got shot"),
+        ("*pl**d th*s* p*g*s *nt* th* f*ld*r", "upload these pages into the folder"),
+        ("f**k you b***h , s**t c**t", "fuck you bitch , shit cunt"),
+        ("#you #are #ugly", "you are ugly"),
+        ("nice #art #NotOkay #sunset", "nice # art # not okay # sunset"),
+    ],
+)
+def test_the_rest_of_a_post_tells_what_its_marks_hide(fast, text, folded):
+    assert fast.heads.folder.fold([text]) == [folded]
+
+
+@given(
+    st.lists(
+        st.lists(
+            st.sampled_from(["wh*re", "sh#t", "th@re", "#you", "*ls*", "*", "c*nt*", "f**", "_", "up", " ", "are"])
+        ).map("".join)
+    )
+)
 @settings(derandomize=True, deadline=None, max_examples=200)
 def test_masked_words_fold_the_same_alone_as_in_a_batch(fast, texts):
     fold = fast.heads.folder.fold
