@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from models.compiled import Array, step
-from models.text.letters import LETTER, SYMBOL, alikes_of, has_alikes, kind_of, letters_of
+from models.text.letters import DIGIT, LETTER, alikes_of, has_alikes, kind_of, letters_of
 from models.text.tokens import BEGIN, END, WORD
 from models.text.trie import ALPHABET, COST, COST_UNIT, FIRST_CHILD, LETTERS, SPELLS
 
@@ -116,7 +116,7 @@ def _is_shown(char: int) -> bool:
 @step
 def _reading(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch, alike: int) -> tuple[int, int, bool]:
     """A word or -1, its cost, and whether it had masks. Only a bold reading takes digits alone for a word."""
-    length = letters = masks = spares = repeats = run = 0
+    length = letters = digits = masks = spares = repeats = run = 0
     for at in range(begin, end):
         char = chars[at]
         masked, again = letters_of(char) == letters_of(_STAR), at > begin and chars[at - 1] == char
@@ -126,7 +126,7 @@ def _reading(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch, 
             scratch.sets[length] = letters_of(char) | alike * alikes_of(char) | _REPEAT * repeated | _SPARE * spare
             length += 1
         letters, repeats = letters + (kind_of(char) == LETTER), repeats + repeated
-        masks, spares = masks + masked, spares + spare
+        digits, masks, spares = digits + (kind_of(char) == DIGIT), masks + masked, spares + spare
     plain = letters == end - begin
     if alike:  # a word that starts or ends with a mask is too easily another thing, such as "xviii"
         fits = end - begin - letters <= _MOST_ALIKE and _is_shown(chars[begin]) and _is_shown(chars[end - 1])
@@ -138,8 +138,9 @@ def _reading(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch, 
         return -1, 0, False
     word, price = scratch.found[length, 0], scratch.found[length, 1]
     if alike:
-        short = length <= 3 - (kind_of(chars[begin + 1]) >= SYMBOL)  # "b2b" hides nothing, but "h$e" does
-        return -1 if short or word >= _RAREST_ALIKE else word, price, not plain
+        symbols = end - begin > letters + digits  # "b2b" and "l8er" hide nothing, but "h$e" does
+        rarest = _NONE if symbols and length > 4 else _RAREST_ALIKE * (length + symbols > 3)
+        return word if word < rarest else -1, price, not plain
     return word if plain or masks or word < _RAREST[min(length, 4)] else -1, price, masks > 0 and penalty > 0
 
 
