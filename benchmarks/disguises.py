@@ -12,17 +12,31 @@ from models.corpora.catalogue import CORPORA, read_corpus
 from models.detector import Detector
 from models.text.disguises import DISGUISES
 
+_LONG = re.compile(r"\b[A-Za-z]{4,}")
+
 # Ways of doing it that no model has been trained on.
 OTHER_DISGUISES = {
     "spaced-out, the whole post": lambda text, _: " ".join(text),
     "a mark between words": lambda text, chance: chance.choice(["_", "-", ". ", " 👏 "]).join(text.split()),
     "masked with - _ or %": lambda text, chance: DISGUISES["masked"](text, chance).replace("*", chance.choice("-_%")),
-    "masked, every vowel of the longer words": lambda text, _: re.sub(r"\b[A-Za-z]{4,}", _mask_vowels, text),
+    "masked with another symbol": lambda text, chance: DISGUISES["masked"](text, chance).replace(
+        "*", chance.choice("@$!£")
+    ),
+    "masked, every vowel of the longer words": lambda text, _: _LONG.sub(_mask_vowels, text),
+    "each word a hashtag": lambda text, _: re.sub(r"(?<!\S)(?=[A-Za-z])", "#", text),
+    "two letters swapped in each longer word": lambda text, chance: _LONG.sub(
+        lambda word: _swap(word[0], chance), text
+    ),
 }
 
 
 def _mask_vowels(word):
     return re.sub("[aeiou]", "*", word[0])
+
+
+def _swap(word, chance):
+    at = chance.randrange(1, len(word) - 2)
+    return word[:at] + word[at + 1] + word[at] + word[at + 2 :]
 
 
 def burying(fillers, count):

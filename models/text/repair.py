@@ -7,6 +7,7 @@ import numpy as np
 
 from models.compiled import Array, kernel, step
 from models.text.letters import BREAK, DIGIT, LETTER, OTHER, SYMBOL, breaks, is_mark, kind_of, letters_of
+from models.text.slips import misspelled
 from models.text.spelling import (
     BOLD,
     BROKEN_UNTIL,
@@ -202,6 +203,8 @@ def _mend(
             return state[BROKEN_UNTIL], put(out, count, found, begin, table[state[BROKEN_UNTIL] - 1, END])
     if word == UNKNOWN_WORD or (bold and (kind == DIGIT or chars[begin] == _AT)):
         found = one_word(chars, begin, end, trie, scratch)
+        if found < 0:
+            found = misspelled(chars, begin, end, trie, scratch)
         if found < 0:
             return after, run_together(chars, begin, end, trie, scratch, out, count)
         for at in range(begin, end):

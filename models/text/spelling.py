@@ -96,6 +96,12 @@ def _spell(trie: Array, scratch: Scratch, first: int, last: int, spare_penalty: 
 
 
 @step
+def spelled(trie: Array, scratch: Scratch, length: int, spare_penalty: int) -> int:
+    """The likeliest word that all of the first `length` sets spell, or -1. Its cost is in `found`."""
+    return scratch.found[length, 0] if _spell(trie, scratch, np.int64(0), length, spare_penalty) == length else -1
+
+
+@step
 def one_word(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch) -> int:
     """The word that these characters disguise, or -1."""
     word, least, state = -1, _NONE, scratch.state
@@ -134,9 +140,9 @@ def _reading(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch, 
         fits = (repeats > 0 or not plain) and (letters > 0 or (scratch.state[BOLD] > 0 and not masks))
     fits = fits and masks <= _MOST_MASKS and length <= 2 * LONGEST_WORD
     penalty = -_SPACED_BONUS if spares == masks == letters - 1 > 1 and not scratch.state[THICK] else _SPARE_PENALTY
-    if not fits or _spell(trie, scratch, np.int64(0), length, penalty) < length:
+    if not fits:
         return -1, 0, False
-    word, price = scratch.found[length, 0], scratch.found[length, 1]
+    word, price = spelled(trie, scratch, length, penalty), scratch.found[length, 1]
     if alike:
         symbols = end - begin > letters + digits  # "b2b" and "l8er" hide nothing, but "h$e" does
         rarest = _NONE if symbols and length > 4 else _RAREST_ALIKE * (length + symbols > 3)

@@ -42,6 +42,7 @@ TRICKY = st.text([*"aisouy lk.*@#$!1'-_\n\u200b\u0301ﬁ😀🇺"]) | st.text(st
         ("f$%k f#@k f--k id--t", "fuck fuck fuck idiot"),
         ("y*u f*ke id*ot , g**d *r* **f", "you fake idiot , good are off"),
         ("y*ou fa*ke id*iot ug*ly", "you fake idiot ugly"),
+        ("fcuk idoit yorself ugyl fck", "fuck idiot yourself ugly fuck"),
         ("y o u're ugly", "you're ugly"),
         ("f*ck f**k f*** a f*ke", "fuck fuck fuck a fake"),
         ("f*ck 15 f*ke 50", "fuck 15 fake 50"),
@@ -77,7 +78,19 @@ def test_punctuation_hides_nothing(text, folded):
 
 @pytest.mark.parametrize(
     "text",
-    ["**guess who***", "t a k e n 1 9 9 4", "r*e*a*d", "the pen-is mightier", "*hey", "T_T", "Louis XVIII", "b2b"],
+    [
+        "**guess who***",
+        "t a k e n 1 9 9 4",
+        "r*e*a*d",
+        "the pen-is mightier",
+        "*hey",
+        "T_T",
+        "Louis XVIII",
+        "b2b",
+        "HMO",
+        "Lars",
+        "crepe",
+    ],
 )
 def test_no_rude_word_is_read_into_a_harmless_one(fast, text):
     letters = [char for char in fast.heads.folder.fold([text])[0] if char.isalpha()]
