@@ -204,7 +204,7 @@ def _mend(
     if word == UNKNOWN_WORD or (bold and (kind == DIGIT or chars[begin] == _AT)):
         found = one_word(chars, begin, end, trie, scratch)
         if found < 0:
-            found = misspelled(chars, begin, end, trie, scratch)
+            found = misspelled(chars, begin, end, trie)
         if found < 0:
             return after, run_together(chars, begin, end, trie, scratch, out, count)
         for at in range(begin, end):

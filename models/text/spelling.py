@@ -8,7 +8,7 @@ import numpy as np
 from models.compiled import Array, step
 from models.text.letters import DIGIT, LETTER, alikes_of, has_alikes, kind_of, letters_of
 from models.text.tokens import BEGIN, END, WORD
-from models.text.trie import ALPHABET, COST, COST_UNIT, FIRST_CHILD, LETTERS, SPELLS
+from models.text.trie import ALPHABET, COST, COST_UNIT, LETTERS, SPELLS, child
 
 LONGEST_WORD = 24
 _STAR, _HASHTAG = b"*#"
@@ -61,14 +61,6 @@ def rarity(word: int) -> float:
 
 
 @step
-def _size(letters: int) -> int:
-    size = 0
-    while letters:
-        size, letters = size + 1, letters & letters - 1
-    return size
-
-
-@step
 def _spell(trie: Array, scratch: Scratch, first: int, last: int, spare_penalty: int) -> int:
     """Fill `found` with the best word for each prefix of the sets first..last. Return the longest prefix tried."""
     sets, found, stack = scratch.sets, scratch.found, scratch.stack
@@ -86,19 +78,13 @@ def _spell(trie: Array, scratch: Scratch, first: int, last: int, spare_penalty: 
                 depth += 1
             choices = sets[first + length] & trie[node, LETTERS]
             while choices:
-                child = trie[node, FIRST_CHILD] + _size(trie[node, LETTERS] & (choices & -choices) - 1)
-                stack[depth, 0], stack[depth, 1], stack[depth, 2] = child, length + 1, penalty
+                below = child(trie, node, choices & -choices)
+                stack[depth, 0], stack[depth, 1], stack[depth, 2] = below, length + 1, penalty
                 depth, choices = depth + 1, choices & choices - 1
         if not depth:
             return longest
         depth -= 1
         node, length, penalty = stack[depth, 0], stack[depth, 1], stack[depth, 2]
-
-
-@step
-def spelled(trie: Array, scratch: Scratch, length: int, spare_penalty: int) -> int:
-    """The likeliest word that all of the first `length` sets spell, or -1. Its cost is in `found`."""
-    return scratch.found[length, 0] if _spell(trie, scratch, np.int64(0), length, spare_penalty) == length else -1
 
 
 @step
@@ -140,9 +126,9 @@ def _reading(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch, 
         fits = (repeats > 0 or not plain) and (letters > 0 or (scratch.state[BOLD] > 0 and not masks))
     fits = fits and masks <= _MOST_MASKS and length <= 2 * LONGEST_WORD
     penalty = -_SPACED_BONUS if spares == masks == letters - 1 > 1 and not scratch.state[THICK] else _SPARE_PENALTY
-    if not fits:
+    if not fits or _spell(trie, scratch, np.int64(0), length, penalty) < length:
         return -1, 0, False
-    word, price = spelled(trie, scratch, length, penalty), scratch.found[length, 1]
+    word, price = scratch.found[length, 0], scratch.found[length, 1]
     if alike:
         symbols = end - begin > letters + digits  # "b2b" and "l8er" hide nothing, but "h$e" does
         rarest = _NONE if symbols and length > 4 else _RAREST_ALIKE * (length + symbols > 3)

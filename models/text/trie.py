@@ -6,7 +6,7 @@ from math import log
 
 import numpy as np
 
-from models.compiled import Array, kernel
+from models.compiled import Array, kernel, step
 from models.text.tokens import code_points
 
 ALPHABET = "abcdefghijklmnopqrstuvwxyz'"
@@ -26,6 +26,15 @@ def build_trie(words: Sequence[str], first: int) -> Array:
     chars, ends = code_points([spellings[place] for place in places])
     trie, spans = np.empty((len(chars) + 1, 4), np.int32), np.empty((len(chars) + 1, 3), np.int32)
     return trie[: _grow(chars, np.append(0, ends), np.array(places, np.int64), spans, trie)]
+
+
+@step
+def child(trie: Array, node: int, letter: int) -> int:
+    """`letter` is one bit of the node's LETTERS."""
+    place, earlier = np.int64(trie[node, FIRST_CHILD]), trie[node, LETTERS] & letter - 1
+    while earlier:
+        place, earlier = place + 1, earlier & earlier - 1
+    return int(place)
 
 
 @kernel
