@@ -85,8 +85,8 @@ class Folder:
         return type(self)(self.words, Neighbours.learn(map(self.tokens, blocks(distinct)), len(self.words)))
 
     def tokens(self, texts: Sequence[str]) -> Tokens:
-        tokens = repair(tokenise(texts, self.index), self._trie, self.index.hashes)
-        self._unmasker.mend(tokens)
+        tokens, repaired = repair(tokenise(texts, self.index), self._trie, self.index.hashes)
+        self._unmasker.mend(tokens, repaired)
         return drop_spacers(tokens, self._is_mark, self._is_common)
 
     def fold(self, texts: Sequence[str]) -> list[str]:

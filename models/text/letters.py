@@ -38,9 +38,11 @@ def alikes_of(char: int) -> int:
 
 
 @step
-def is_leet_for(char: int, letter: int) -> bool:
-    """Whether it shows this letter, and does not merely hide it."""
-    return char == letter or (letters_of(char) != letters_of(ord("*")) and letters_of(char) & letters_of(letter) != 0)
+def hides(char: int, letter: int) -> bool:
+    """Whether it is a mask on this letter, and no way of writing it."""
+    if char == letter or kind_of(char) == LETTER:
+        return False
+    return letters_of(char) == letters_of(ord("*")) or not letters_of(char) & letters_of(letter)
 
 
 @step

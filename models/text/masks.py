@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from models.compiled import Array, kernel
-from models.text.letters import DIGIT, is_leet_for, kind_of
+from models.text.letters import hides
 from models.text.neighbours import EDGE, Neighbours, codes
 from models.text.repair import LAST_RESERVED, MANY_MASKS
 from models.text.tokens import BEGIN, END, HASH, WORD, Tokens, code_points
@@ -24,10 +24,11 @@ class Unmasker:
         self._lengths = np.diff(self._ends, prepend=0)
         self._spellings, self._rivals = cache(self._of_length), lru_cache(1 << 15)(self._fitting)
 
-    def mend(self, tokens: Tokens) -> None:
+    def mend(self, tokens: Tokens, repaired: Array) -> None:
         """`repair` took the earliest word in the list, which favours rude ones. Its neighbours may overrule that."""
-        table, found = tokens.table, np.empty((len(tokens.table), 2), np.int64)
-        rows, places = found[: _find_masked(tokens.chars, table, self._chars, self._ends, found)].T
+        table, places = tokens.table, np.zeros_like(repaired)
+        _find_masks(tokens.chars, table, repaired, self._chars, self._ends, places)
+        rows, places = repaired[places > 0], places[places > 0]
         if not len(rows):
             return
         post = tokens.posts.searchsorted(rows, "right")
@@ -81,20 +82,10 @@ class Unmasker:
 
 
 @kernel
-def _find_masked(chars: Array, table: Array, word_chars: Array, word_ends: Array, found: Array) -> int:
-    """Fill `found` with the row of each word that is masked letter for letter, and its masks' places as bits."""
-    count = row = 0
-    for at in range(len(chars)):
-        if kind_of(chars[at]) >= DIGIT or chars[at] >= 128:
-            while row < len(table) and table[row, END] <= at:
-                row += 1
-            if row == len(table):
-                break
-            word, begin, end = table[row, WORD], table[row, BEGIN], table[row, END]
-            if at < begin or word <= LAST_RESERVED or end - begin != word_ends[word] - word_ends[word - 1]:
-                continue
-            if not is_leet_for(chars[at], word_chars[word_ends[word] - end + at]):
-                if not count or found[count - 1, 0] != row:
-                    found[count, 0], found[count, 1], count = row, 0, count + 1
-                found[count - 1, 1] |= 1 << at - begin
-    return count
+def _find_masks(chars: Array, table: Array, rows: Array, word_chars: Array, word_ends: Array, places: Array) -> None:
+    """Set a bit for each mask, in those of these rows that are masked letter for letter."""
+    for number, row in enumerate(rows):
+        word, begin, end = table[row, WORD], table[row, BEGIN], table[row, END]
+        if word > LAST_RESERVED and end - begin == word_ends[word] - word_ends[word - 1]:
+            for at in range(begin, end):
+                places[number] |= hides(chars[at], word_chars[word_ends[word] - end + at]) << at - begin

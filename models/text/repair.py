@@ -39,11 +39,13 @@ _YEAR = 4  # so many spaced-out digits in a row are a number
 _BREAK_COST, _STAR_COST = 7.0, 3.0  # of taking punctuation for a mask
 
 
-def repair(tokens: Tokens, trie: Array, hashes: Array) -> Tokens:
+def repair(tokens: Tokens, trie: Array, hashes: Array) -> tuple[Tokens, Array]:
+    """Also return rows among which are all that were replaced."""
     room = len(tokens.chars) + 1
     table, posts = np.empty((room, 4), np.int64), np.zeros_like(tokens.posts)
-    _repair(tokens.chars, tokens.table, tokens.posts, trie, hashes, new_scratch(room), table, posts)
-    return Tokens(tokens.chars, tokens.origins, table[: posts[-1]], posts)
+    mended = np.zeros(room, np.bool_)
+    _repair(tokens.chars, tokens.table, tokens.posts, trie, hashes, new_scratch(room), table, posts, mended)
+    return Tokens(tokens.chars, tokens.origins, table[: posts[-1]], posts), np.flatnonzero(mended[: posts[-1]])
 
 
 @step
@@ -215,7 +217,15 @@ def _mend(
 
 @kernel
 def _repair(
-    chars: Array, table: Array, posts: Array, trie: Array, hashes: Array, scratch: Scratch, out: Array, out_posts: Array
+    chars: Array,
+    table: Array,
+    posts: Array,
+    trie: Array,
+    hashes: Array,
+    scratch: Scratch,
+    out: Array,
+    out_posts: Array,
+    mended: Array,
 ) -> None:
     post, bold, thick, state = 0, False, False, scratch.state
     while post < len(posts) - 1:
@@ -230,7 +240,7 @@ def _repair(
             if doubtful | single & (bold | in_a_row | (kind_of(chars[begin]) == SYMBOL)):
                 after, made = _mend(chars, table, row, last, trie, scratch, out, count)
                 for added in range(count, made):
-                    out[added, HASH] = hashes[out[added, WORD]]
+                    out[added, HASH], mended[added] = hashes[out[added, WORD]], True
                 if made == count and single and not LETTER <= kind_of(chars[begin]) <= DIGIT:
                     while after < last and table[after, HASH] == table[row, HASH]:  # "!!!" is one token
                         end, after = table[after, END], after + 1

@@ -44,4 +44,4 @@ def misspelled(chars: Array, begin: int, end: int, trie: Array) -> int:
         while vowels:
             best = _better(trie, child(trie, node, vowels & -vowels), chars, at, end, rarest, best)
             vowels &= vowels - 1
-    return best
+    return int(best)

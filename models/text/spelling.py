@@ -133,7 +133,8 @@ def _reading(chars: Array, begin: int, end: int, trie: Array, scratch: Scratch, 
         symbols = end - begin > letters + digits  # "b2b" and "l8er" hide nothing, but "h$e" does
         rarest = _NONE if symbols and length > 4 else _RAREST_ALIKE * (length + symbols > 3)
         return word if word < rarest else -1, price, not plain
-    return word if plain or masks or word < _RAREST[min(length, 4)] else -1, price, masks > 0 and penalty > 0
+    spaced = price < (rarity(word) - 1) * COST_UNIT  # it took the bonus
+    return word if plain or masks or word < _RAREST[min(length, 4)] else -1, price, masks > 0 and not spaced
 
 
 @step
