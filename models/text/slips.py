@@ -1,4 +1,4 @@
-"""Mends an unlisted word that has two letters swapped or a vowel left out, as in "stpuid" or "btch"."""
+"""Mends an unlisted word that has two letters swapped or a vowel left out, as in "stpuid" or "usless"."""
 
 import numpy as np
 
