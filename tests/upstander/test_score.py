@@ -39,3 +39,8 @@ def test_serving_imports_no_training_code(upstander):
     imported = {line.split("|")[-1].strip() for line in log.splitlines()}
     assert "models.detector" in imported
     assert not imported & {"torch", "sklearn", "models.corpora", "models.training", "faust", "redis"}
+
+
+def test_each_text_flag_gets_a_verdict(upstander):
+    verdicts = upstander.json("score", "--text", "you worthless idiot", "--text", "what a fine morning")
+    assert [(verdict["id"], verdict["flagged"]) for verdict in verdicts] == [("1", True), ("2", False)]

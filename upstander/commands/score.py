@@ -16,7 +16,7 @@ Scored = tuple[Sequence[Post], Verdicts]
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("file", nargs="?", metavar="FILE", help="a file of posts, or - for standard input")
-    source.add_argument("--text", help="one post")
+    source.add_argument("--text", action="append", help="one post; repeat it for more")
     settings.add_model(parser)
     settings.add_threads(parser)
     settings.add_json(parser)
@@ -27,10 +27,10 @@ def run(args: argparse.Namespace) -> None:
     if args.text is None:
         with inputs.open_file(args.file, args, need="text") as file:
             _score_all(file, args)
-    elif len(args.text) > MAX_TEXT_CHARS:
+    elif max(map(len, args.text)) > MAX_TEXT_CHARS:
         raise UsageError(f"The text is longer than the limit of {MAX_TEXT_CHARS:,} characters.")
     else:
-        _score_all([[Post(args.text, "1")]], args)
+        _score_all([[Post(text, str(number)) for number, text in enumerate(args.text, 1)]], args)
 
 
 def _score_all(batches: Iterable[Sequence[Post]], args: argparse.Namespace) -> None:
