@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from models.corpora import abuse, emotion, hate, ordinary, written
+from models.corpora.grades import fingerprint, read_grades
 from models.corpora.reading import table, unescape
 from models.corpora.row import Corpus, Row
 from models.errors import ModelError
@@ -32,6 +33,9 @@ def training_rows(data: Path, exclude: Sequence[Path] = ()) -> list[Row]:
             first.emotion = first.emotion or row.emotion
             if first.attack is None and row.attack is not None:
                 first.attack, first.weight, first.doubtful = row.attack, row.weight, row.doubtful
+    grades = read_grades()
+    for key, row in kept.items():
+        row.grade = grades.get(fingerprint(key))
     return list(kept.values())
 
 

@@ -23,6 +23,7 @@ class Row(msgspec.Struct, omit_defaults=True, gc=False):
     group: str = ""  # rows of one group stay on one side of any split
     test: bool = False  # in the corpus's official test split, so never trained on
     corpus: str = ""
+    grade: int | None = None  # model-labelled, from 0 for harmless to 4 for a grave attack
 
 
 class Corpus(NamedTuple):

@@ -4,6 +4,7 @@ import pytest
 
 from models.corpora import abuse, catalogue, hate, written
 from models.corpora.catalogue import read_corpus, training_rows, twin_key
+from models.corpora.grades import CHANCES, fingerprint, read_grades
 from models.corpora.reading import unescape
 from models.errors import ModelError
 
@@ -36,6 +37,17 @@ def test_an_insult_keeps_its_label_when_a_hate_corpus_calls_it_not_hate(data):
     clown, _, soup = training_rows(data)
     assert (clown.attack, clown.doubtful) == (1, False)
     assert (soup.attack, soup.doubtful) == (0, True)
+
+
+def test_a_grade_reaches_its_post_in_any_spelling_and_leaves_the_label(data, monkeypatch):
+    monkeypatch.setattr(catalogue, "read_grades", lambda: {fingerprint(twin_key("NICE kite!")): 3})
+    assert [(row.attack, row.grade) for row in training_rows(data)] == [(1, None), (0, 3), (0, None)]
+
+
+def test_the_shipped_grades_hold_fingerprints_and_no_text():
+    grades = read_grades()
+    assert {len(bytes.fromhex(mark)) for mark in grades} == {len(fingerprint("")) // 2}
+    assert set(grades.values()) == set(range(len(CHANCES)))
 
 
 def test_exclude_drops_the_twins_of_a_file_or_of_a_folder(data):
