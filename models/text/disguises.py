@@ -11,12 +11,15 @@ _LEET = {"a": "4@", "e": "3", "i": "1!", "l": "1", "o": "0", "s": "5$", "t": "7"
 _CYRILLIC = dict(zip("aceijopsxyABCEHKMOPTX", "асеіјорѕхуАВСЕНКМОРТХ", strict=True))
 _ACCENTED = {"a": "áàä", "e": "éèë", "i": "íìï", "o": "óòö", "u": "úùü", "n": "ñ", "c": "ç"}
 _FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
+_SOUNDS = {"ck": "k", "c": "k", "f": "ph", "s": "z", "er": "a", "ing": "in", "y": "i", "oo": "u", "th": "d"}
+_SOUND = re.compile("|".join([*_SOUNDS, "(?<=.)[aeiou]"]))
+_SWEETS = (":)", ":-)", ";)", ":D", "=)", "(:", "<3", "xoxo", "thanks :)", "love you <3", *"😊🙂😉😘🥰😍❤💕✨🙏👍")
 _SHARE = 0.7  # of words changed, and of the letters in them
 
 
-def _by_word(change: Disguise) -> Disguise:
+def _by_word(change: Disguise, share: float = _SHARE) -> Disguise:
     def disguise(text: str, random: Random) -> str:
-        return _WORD.sub(lambda word: change(word[0], random) if random.random() < _SHARE else word[0], text)
+        return _WORD.sub(lambda word: change(word[0], random) if random.random() < share else word[0], text)
 
     return disguise
 
@@ -39,6 +42,15 @@ def _mask(word: str, random: Random) -> str:
     return re.sub(r"(?<=.)[aeiou](?=.)", "*", word, count=1)
 
 
+def _misspell(word: str, random: Random) -> str:
+    """Write one sound another way, or put in a wrong vowel. Nobody bothers with a short word."""
+    if len(word) < 4 or not (sounds := list(_SOUND.finditer(word))):
+        return word
+    sound = random.choice(sounds)
+    wrong = _SOUNDS.get(sound[0]) or random.choice("aeiou".replace(sound[0], ""))
+    return word[: sound.start()] + wrong + word[sound.end() :]
+
+
 DISGUISES: dict[str, Disguise] = {
     "leetspeak": _swapping(_LEET),
     "look-alike": _swapping(_CYRILLIC),
@@ -48,4 +60,6 @@ DISGUISES: dict[str, Disguise] = {
     "stretched": _by_word(_stretch),
     "spaced-out": _by_word(lambda word, random: random.choice("   .-_").join(word)),
     "masked": _by_word(_mask),
+    "misspelled": _by_word(_misspell, _SHARE / 2),
+    "sweetened": lambda text, random: " ".join([text, *random.sample(_SWEETS, random.choice((1, 1, 2)))]),
 }

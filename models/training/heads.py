@@ -13,6 +13,7 @@ from models.fast.heads import BULLYING, CATEGORY, COLUMNS, EMOTION, PAIRED, SEVE
 from models.fast.stack import read_inputs
 from models.meta import logistic
 from models.text.folder import Folder, blocks
+from models.training.context.targets import towards_grades
 from models.training.linear import Design, LinearHead
 from models.verdict import CATEGORIES, EMOTIONS, SEVERITIES
 
@@ -22,6 +23,7 @@ _UNASKED_URGENT_WEIGHT = 0.15  # most attacks are not urgent, though few corpora
 _TOO_SUBTLE = "hatemoji"  # all that n-grams learn from this corpus is that an identity's emoji is an attack
 _MISJUDGED = 0.3
 _DRILLED, _MISSED = 8.0, 2.0  # weights in a correction: to catch a veiled attack, n-grams blame innocent words
+_GRADED = 3.0
 _BULLYING = LinearHead(penalty=0.7, pair_scale=0.7)
 _URGENT = LinearHead(penalty=0.3, pair_scale=1.0, steps=30)
 _CLASSES = LinearHead(penalty=2.0, steps=30)
@@ -61,7 +63,7 @@ class FastHeads(BaseEstimator):
 
 
 def corrected(heads: Heads, rows: Sequence[Row], drilled: Array) -> Heads:
-    """The heads, taught the rows of this mask that they misjudge. They keep their opinion of the rest."""
+    """The heads, taught the grades, and the rows of this mask that they misjudge. They keep their other opinions."""
     texts, featurise, old = [row.text for row in rows], Featuriser(heads.folder), heads.weights
     design = Design(featurise(texts), featurise.listed)
     logits = np.hstack([heads.read(block).whole for block in blocks(texts)])
@@ -72,7 +74,10 @@ def corrected(heads: Heads, rows: Sequence[Row], drilled: Array) -> Heads:
         wrong = drilled & (np.abs(labels - chances) > _MISJUDGED)
         wanted, weights = np.where(wrong, labels, chances), np.where(drilled, _DRILLED, 1.0)
         weights[wrong & (labels == 1)] = _MISSED
-        weights *= [column != BULLYING or row.corpus != _TOO_SUBTLE for row in rows]
+        if column == BULLYING:
+            wanted = towards_grades(wanted, rows)
+            weights[[row.grade is not None for row in rows]] = _GRADED
+            weights *= [row.corpus != _TOO_SUBTLE for row in rows]
         fitted = clone(head).fit(design, wanted[:, None], weights, logits[column, :, None])
         pieces[:, column] += fitted.pieces_[:, 0]
         pairs[:, column] += fitted.pairs_[:, 0]

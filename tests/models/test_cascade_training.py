@@ -17,7 +17,7 @@ from models.training.context.drawing import drawn, drilled
 from models.training.context.plan import Plan, Schedule, Teacher
 from models.training.context.priors import lifted, lifts
 from models.training.context.split import split
-from models.training.context.targets import YES_OR_NO, taught
+from models.training.context.targets import YES_OR_NO, annotated, taught
 
 NOISE = ["today", "with", "some", "very", "river", "table", "green", "walk", "seven", "music"]
 
@@ -102,7 +102,7 @@ def test_polishing_needs_no_teacher_and_keeps_the_word_list(rows, tiny, tmp_path
     schedule = Schedule(3, 32, 5e-3)
     plan = Plan((Teacher(tiny, schedule),), 900, 1500, 1, 600, (schedule, schedule), schedule, tiny, tiny)
     train_cascade(rows, tmp_path / "first", tmp_path / "work", 1, [], plan)
-    plan = plan._replace(teachers=(), reader_schedules=(schedule,), detoxify="nowhere")
+    plan = plan._replace(teachers=(), detoxify="nowhere")
     with pytest.raises(ModelError, match="--from"):
         train_cascade(rows, tmp_path / "second", tmp_path / "work", 1, [], plan)
 
@@ -110,8 +110,8 @@ def test_polishing_needs_no_teacher_and_keeps_the_word_list(rows, tiny, tmp_path
     second = Bundle(tmp_path / "second")
     assert [first.read(name) == second.read(name) for name in ("words.txt", GATE, READER)] == [True, False, False]
     for mode in ("fast", "accurate"):
-        attack, harmless = Detector.load(tmp_path / "second", mode).score(["a gr0bble today", "a flower today"]).score
-        assert attack > 0.5 > harmless
+        scores = Detector.load(tmp_path / "second", mode).score([row.text for row in rows]).score
+        assert np.mean((scores > 0.5) == [row.attack for row in rows]) > 0.95
 
 
 def test_no_kept_or_left_out_row_is_taught(rows):
@@ -129,7 +129,7 @@ def test_a_written_threat_that_the_reader_takes_for_an_insult_is_taught_as_urgen
     logits[:, BULLYING], logits[:, URGENT] = 4, -4
     wanted = taught(rows, logits).chances
     assert wanted[0, URGENT] > 0.8 and wanted[1, URGENT] < wanted[2, URGENT] == pytest.approx(expit(-4))
-    assert set(drilled(expit(logits[:, YES_OR_NO]), wanted[:, YES_OR_NO])) == {0}
+    assert set(drilled(rows, expit(logits[:, YES_OR_NO]), wanted[:, YES_OR_NO])) == {0}
 
 
 def test_attacks_count_for_more_only_in_a_corpus_where_they_are_rare():
@@ -138,3 +138,22 @@ def test_attacks_count_for_more_only_in_a_corpus_where_they_are_rare():
     rare, common, none = lifts(rows)[::100]
     assert lifted(np.array(0.15), rare) == pytest.approx(0.3)
     assert common == none == 1
+
+
+def test_a_grade_overrules_a_doubtful_label_and_only_tempers_a_trusted_one():
+    rows = [
+        Row("", 0.0, weight=0.4, doubtful=True, grade=4, corpus="bluesky"),
+        Row("", 0.0, weight=2.0, grade=4, corpus="formspring"),
+        Row("", 0.0, weight=0.4, doubtful=True, corpus="bluesky"),
+    ]
+    students = taught(rows, np.full((3, COLUMNS), -2, np.float32))
+    teachers = annotated(rows, np.full(3, 0.1), np.ones(3))
+    for overruled, tempered, ungraded in (students.chances[:, BULLYING], teachers.chances[:, BULLYING]):
+        assert overruled > 0.5 > tempered > ungraded
+
+
+def test_graded_rows_are_drawn_first_up_to_their_share():
+    rows = [Row("", 0.0, weight=0.1, grade=1 if n < 100 else None, corpus="bluesky") for n in range(5000)]
+    guesses = np.zeros(len(rows))
+    assert set(drawn(rows, guesses, 500, seed=1)) > set(range(100))
+    assert 40 <= (drawn(rows, guesses, 100, seed=1) < 100).sum() < 50

@@ -12,15 +12,17 @@ from models.training.context.priors import lifts, times_counted
 from models.training.context.targets import TRUSTED
 
 _MOST_REPEATS = 3
-_MISJUDGED, _DRILLS = 0.3, 4  # only a written case can move its target that far from the reader's chance
+_MISJUDGED, _DRILLS = 0.3, 4
 
 
-def drawn(rows: Sequence[Row], guesses: Array, count: int, seed: int) -> Array:
+def drawn(rows: Sequence[Row], guesses: Array, count: int, seed: int, graded_share: float = 0.4) -> Array:
     """The numbers of up to about `count` rows, with repeats. `guesses` are a cheap model's chances of attack.
 
-    Attacks are favoured only where they are rare. Hate corpora are half attacks already, and more would teach that
-    the topic is the crime.
+    Graded rows teach most, and fill up to their share. Attacks are favoured only where they are rare. Hate corpora are
+    half attacks already, and more would teach that the topic is the crime.
     """
+    graded = np.flatnonzero([row.grade is not None for row in rows])
+    graded = np.random.default_rng(seed).permutation(graded)[: int(graded_share * count)]
     sizes = Counter(row.corpus for row in rows)
 
     def worth(row: Row, guess: float) -> float:
@@ -31,7 +33,9 @@ def drawn(rows: Sequence[Row], guesses: Array, count: int, seed: int) -> Array:
         return teaches / sizes[row.corpus] ** 0.3 / (1 + (len(row.text) > LONGEST))
 
     favour = times_counted(np.array([row.attack or 0.0 for row in rows]), lifts(rows))
-    times = _times(favour * list(map(worth, rows, guesses.tolist(), strict=True)), count, _MOST_REPEATS, seed)
+    worths = favour * list(map(worth, rows, guesses.tolist(), strict=True))
+    times = _times(worths, count - len(graded), _MOST_REPEATS, seed)
+    times[graded] += 1
     return np.repeat(np.arange(len(rows)), times)
 
 
@@ -40,9 +44,10 @@ def revised(attack: Array, count: int, seed: int) -> Array:
     return np.flatnonzero(_times(0.02 + attack * (1 - attack), count, 1, seed))
 
 
-def drilled(read: Array, wanted: Array) -> Array:
-    """The numbers of the lessons that the reader misjudges, each several times: once does not teach a new kind."""
-    return np.repeat(np.flatnonzero(np.abs(wanted - read).max(axis=1) > _MISJUDGED), _DRILLS)
+def drilled(lessons: Sequence[Row], read: Array, wanted: Array) -> Array:
+    """The numbers of the written cases that the reader misjudges, several times: once does not teach a new kind."""
+    misjudged = (np.abs(wanted - read).max(axis=1) > _MISJUDGED) & [row.corpus == "written" for row in lessons]
+    return np.repeat(np.flatnonzero(misjudged), _DRILLS)
 
 
 def _times(worth: Array, count: int, most: int, seed: int) -> Array:

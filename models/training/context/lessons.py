@@ -15,12 +15,12 @@ from models.text.disguises import DISGUISES
 
 LONGEST = 380  # characters: about one window
 MOST_PARTS = 3  # of a long text
-DISGUISED_SHARE, SWAPPED_SHARE = 0.08, 0.03  # copies for each row
+DISGUISED_SHARE, SWAPPED_SHARE, SWEETENED_SHARE = 0.1, 0.03, 0.06  # copies for each row
 _PAIRED_SHARE = 0.3  # of buried copies
 # Folding undoes the other disguises exactly. It has to guess at these, and at "wh*re" only the context can tell.
-_DISGUISE_ODDS = {"masked": 5, "leetspeak": 1, "stretched": 1, "spaced-out": 1}
+_DISGUISE_ODDS = {"masked": 5, "leetspeak": 1, "stretched": 1, "spaced-out": 1, "misspelled": 4}
 
-_CALM = 0.1  # a chance of attack
+_CALM, _HOSTILE = 0.1, 0.4  # chances of attack
 _SENTENCE_END = re.compile(r"(?<=[.?!])\s+")
 _PERSON = re.compile(r"\b(?:(i am|i'm|you are|you're|he is|he's|she is|she's|they are|they're|it is|it's)"
                      r"|(my|your|his|their)|(me|you|him|them))\b", re.IGNORECASE)  # fmt: skip
@@ -39,7 +39,7 @@ def lessons(rows: Sequence[Row], variations: float, seed: int) -> list[Row]:
     chance = Random(seed)
     parts = list({part.text: part for row in rows for part in _parts(row)}.values())
     # Variations teach most near the border between attack and harmless, which everyday posts seldom come close to.
-    odds = [1.0 if row.attack or row.weight >= 0.7 else 0.25 for row in parts]
+    odds = [1.0 if row.attack or row.grade or row.weight >= 0.7 else 0.25 for row in parts]
     count = int(variations * len(parts))
     sources, others = chance.choices(parts, odds, k=count), chance.choices(parts, odds, k=count)
     varied = dict.fromkeys(_vary(row.text, other.text, chance) for row, other in zip(sources, others, strict=True))
@@ -68,6 +68,11 @@ def copies(texts: Sequence[str], attack: Array, buried_share: float, seed: int) 
     disguises = [DISGUISES[name] for name, times in _DISGUISE_ODDS.items() for _ in range(times)]
     for source in chance.choices(range(len(texts)), k=int(DISGUISED_SHARE * len(texts))):
         made.append(chance.choice(disguises)(texts[source], chance))
+        sources.append(source)
+    # Only hostile texts are sweetened, since on any other a smiley changes the emotion.
+    hostile = [number for number in fitting if attack[number] > _HOSTILE]
+    for source in chance.sample(hostile, min(int(SWEETENED_SHARE * len(texts)), len(hostile))):
+        made.append(DISGUISES["sweetened"](texts[source], chance))
         sources.append(source)
     # What is harmless of one group is harmless of another. The same is not true of attacks.
     chance.shuffle(calm)

@@ -60,11 +60,14 @@ PLANS = {
     ),
     "polish": Plan(
         (),
-        draw=75_000,
-        sources=250_000,
-        variations=0.4,
-        revision=75_000,
-        reader_schedules=(Schedule(1, 64, 5e-5, dropout=False, frozen=2),),
+        draw=110_000,
+        sources=210_000,
+        variations=0.35,
+        revision=42_000,
+        reader_schedules=(
+            Schedule(1, 64, 1e-4, dropout=False, frozen=2),
+            Schedule(1, 64, 5e-5, dropout=False, frozen=2),
+        ),
         gate_schedule=Schedule(2, 256, 1e-3, dropout=False),
     ),
 }

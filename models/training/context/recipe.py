@@ -33,6 +33,8 @@ from models.training.writing import write_bundle
 
 log = logging.getLogger(__name__)
 
+_GRADED_IN_POLISH = 0.7  # of the first round's rows; the rest keep the reader from forgetting
+
 
 def train_cascade(
     rows: Sequence[Row],
@@ -56,19 +58,24 @@ def train_cascade(
     if start and not plan.teachers:
         heads = load_heads(start)
         folder = heads.folder.having_read([row.text for row in parts.taught])
-        _polish_networks(parts.taught, heads, Stages(plan, folder, work, seed, start))
+        _polish_networks(parts.taught, heads, stages := Stages(plan, folder, work, seed, start))
+        files = _read_files(work) | stages.halfway()
         log.info("Correcting the fast heads")
         written = np.array([row.corpus == "written" for row in parts.taught])
         heads = corrected(Heads(folder, heads.weights), parts.taught, written)
     else:
         folder = Folder.learn([row.text for row in parts.taught], [row.attack or 0 for row in parts.taught])
         pool, targets = _train_networks(parts.taught, Stages(plan, folder, work, seed, start))
+        files = _read_files(work)
         log.info("Distilling into the fast heads")
         heads = FastHeads(folder).fit(relabelled(pool, targets, parts.taught)).heads_
     log.info("Fitting the meta-models on %s kept rows", f"{len(parts.kept):,}")
-    files = {name: (work / name).read_bytes() for name in FILES}
     manifest = msgspec.structs.replace(_manifest(heads, files, parts, seed), start=start.manifest.name if start else "")
     return write_bundle(out, manifest, {**head_files(heads), **files})
+
+
+def _read_files(work: Path) -> dict[str, bytes]:
+    return {name: (work / name).read_bytes() for name in FILES}
 
 
 def _check_start(start: Manifest, seed: int, leave_out: Collection[str]) -> None:
@@ -106,11 +113,19 @@ def _train_networks(rows: Sequence[Row], stages: Stages) -> tuple[list[Row], Tar
 
 
 def _polish_networks(rows: Sequence[Row], heads: Heads, stages: Stages) -> None:
-    """The reader is its own teacher: both networks learn to keep its labels when a post is disguised or buried."""
-    pool = _lessons(rows, logistic(read_inputs(heads, [row.text for row in rows])["bullying"]), stages)
+    """The reader studies the graded rows, and is then the teacher.
+
+    Both networks learn to keep its labels when a post is disguised or buried.
+    """
+    guesses = logistic(read_inputs(heads, [row.text for row in rows])["bullying"])
+    numbers = drawn(rows, guesses, stages.plan.draw, stages.seed, _GRADED_IN_POLISH)
+    draw = lessons([rows[number] for number in numbers], 0, stages.seed)
+    stages.train_reader(draw, taught(draw, stages.readers_logits(draw)))
+
+    pool = _lessons(rows, guesses, stages)
     logits = stages.readers_logits(pool)
     targets = taught(pool, logits)
-    drills = drilled(logistic(logits[:, YES_OR_NO]), targets.chances[:, YES_OR_NO])
+    drills = drilled(pool, logistic(logits[:, YES_OR_NO]), targets.chances[:, YES_OR_NO])
     again = np.append(revised(targets.chances[:, BULLYING], stages.plan.revision, stages.seed), drills)
     stages.train_reader([pool[number] for number in again], targets.pick(again))
     every = np.append(np.arange(len(pool)), drills)

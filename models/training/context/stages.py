@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -26,7 +27,9 @@ from models.training.context.targets import Targets
 log = logging.getLogger(__name__)
 
 _LOGIT_STEP = 0.1  # logits are stored in a byte each
-_DETOXIFY, _LESSONS, _JUDGED = "detoxify.npz", "lessons.npz", "judged.npz"
+_DETOXIFY, _LESSONS, _JUDGED = "detoxify.npz", "lessons-{}.npz", "judged.npz"
+# Eight-bit products take their scale from the whole batch, and the gate reads posts in batches.
+_QUANTISED = {GATE: ["Gather"], READER: ["Gather", "MatMul"]}
 _TEACHER, _TUNED = "teacher-{}.pt", "reader-{}.pt"
 # Buried copies for each post. They are long, and teach most when a model gave the label that they must keep.
 _BURIED_AT_FIRST, _BURIED = 0.05, 0.35
@@ -75,7 +78,7 @@ class Stages:
             cut = vocabulary.cut(self.folder.fold([row.text for row in lessons]))
             return predict(reader, students.student_blocks(cut, lessons, self.folder))
 
-        return self._logits(_LESSONS, ask)
+        return self._logits(_LESSONS.format(self._rounds), ask)
 
     def train_reader(self, rows: Sequence[Row], targets: Targets) -> None:
         """Each call is a round, which goes on from the one before."""
@@ -87,7 +90,7 @@ class Stages:
             log.info("Tuning the reader on %s posts", f"{len(rows):,}")
             buried = _BURIED if done + 1 == len(self.plan.reader_schedules) else _BURIED_AT_FIRST
             fit(reader, *self._blocks(rows, targets, vocabulary, buried), schedule, seed)
-            export(reader, self.work / READER, quantised=["Gather", "MatMul"])
+            export(reader, self.work / READER, _QUANTISED[READER])
             _save(reader, saved)
         self._rounds += 1
 
@@ -101,8 +104,21 @@ class Stages:
             restore(gate, self.start.read(GATE))
         log.info("Distilling into the gate, on %s posts", f"{len(lessons):,}")
         fit(gate, *self._blocks(lessons, targets, vocabulary, _BURIED), self.plan.gate_schedule, self.seed)
-        # Eight-bit products take their scale from the whole batch, and the gate reads posts in batches.
-        export(gate, self.work / GATE, quantised=["Gather"])
+        export(gate, self.work / GATE, _QUANTISED[GATE])
+
+    def halfway(self) -> dict[str, bytes]:
+        """Each network's weights, averaged with the start's. That keeps most of what it learned, and what it forgot."""
+        assert self.start
+        reader, _ = self._reader([])
+        files = {}
+        for name, network in ((GATE, students.Gate(reader)), (READER, reader)):
+            restore(before := deepcopy(network), self.start.read(name))
+            restore(network, (self.work / name).read_bytes())
+            for weight, old in zip(network.parameters(), before.parameters(), strict=True):
+                weight.data.lerp_(old.data, 0.5)
+            export(network.eval(), path := self.work / f"halfway-{name}", _QUANTISED[name])
+            files[name] = path.read_bytes()
+        return files
 
     def _logits(self, name: str, ask: Callable[[], Array]) -> Array:
         if not (saved := self.work / name).exists():

@@ -8,6 +8,7 @@ from scipy.special import expit, softmax
 
 from models.compiled import Array
 from models.corpora.catalogue import CORPORA
+from models.corpora.grades import CHANCES
 from models.corpora.row import Row
 from models.fast.heads import BULLYING, CATEGORY, COLUMNS, EMOTION, SEVERITY, URGENT
 from models.training.context.priors import lifted
@@ -19,6 +20,7 @@ CHOICES = {"emotion": (EMOTION, EMOTIONS), "category": (CATEGORY, CATEGORIES), "
 TRUSTED = 0.5  # a label of less weight is little more than a hint
 _GOLD_SHARE = 0.25  # of a student's target, where the row has a trusted label
 _WRITTEN_SHARE = 0.85  # the same for the written cases, which exist because models get them wrong
+_GRADED_SHARE = 0.7  # the same where the row has a grade
 _MORE_GOLD = 1 / 3  # of the rest, which makes a half
 
 
@@ -34,7 +36,8 @@ def annotated(rows: Sequence[Row], opinion: Array, lift: Array) -> Targets:
     """The corpora's labels, with `opinion`, a second chance of an attack, mixed in as far as a label is weak."""
     chances, weights = np.zeros((2, len(rows), COLUMNS), np.float32)
     attack, _ = _attack_labels(rows)
-    chances[:, BULLYING] = lifted(opinion + np.array([_say(row) for row in rows]) * (attack - opinion), lift)
+    mixed = lifted(opinion + np.array([_say(row) for row in rows]) * (attack - opinion), lift)
+    chances[:, BULLYING] = towards_grades(mixed, rows)
     weights[:, BULLYING] = 1
     chances[:, URGENT] = [bool(row.urgent) for row in rows]
     # Few posts are urgent, so one of unknown urgency is a faint example of the other kind.
@@ -49,12 +52,12 @@ def annotated(rows: Sequence[Row], opinion: Array, lift: Array) -> Targets:
 
 
 def taught(rows: Sequence[Row], logits: Array) -> Targets:
-    """The teachers' opinion, drawn a little towards trusted labels, for a student."""
+    """The teachers' opinion, drawn a little towards trusted labels and far towards grades, for a student."""
     chances = expit(logits).astype(np.float32)
     for columns, _ in CHOICES.values():
         chances[:, columns] = softmax(logits[:, columns], axis=1)
     shares = np.where([row.corpus == "written" for row in rows], _WRITTEN_SHARE, _GOLD_SHARE)
-    chances[:, BULLYING] = _towards_labels(chances[:, BULLYING], rows, shares)
+    chances[:, BULLYING] = towards_grades(_towards_labels(chances[:, BULLYING], rows, shares), rows)
     urgent = np.array([row.urgent for row in rows], float)
     chances[:, URGENT] += shares * np.nan_to_num(urgent - chances[:, URGENT])
     weights = np.ones_like(chances)
@@ -86,6 +89,14 @@ def relabelled(lessons: Sequence[Row], targets: Targets, rows: Sequence[Row]) ->
         )
         for row, attack, urgent, category, severity in zip(lessons, *columns, strict=True)
     ] + [row for row in rows if row.text not in known]
+
+
+def towards_grades(chances: Array, rows: Sequence[Row]) -> Array:
+    """Annotators who were asked the right question have as much say as the grade."""
+    grades = np.array([np.nan if row.grade is None else CHANCES[row.grade] for row in rows])
+    attack, trust = _attack_labels(rows)
+    asked = (trust >= TRUSTED) & [not row.doubtful for row in rows]
+    return chances + _GRADED_SHARE * np.nan_to_num(np.where(asked, (grades + attack) / 2, grades) - chances)
 
 
 def _say(row: Row) -> float:
