@@ -7,12 +7,13 @@ from itertools import chain
 import numpy as np
 
 from models.compiled import Array, kernel
-from models.text.letters import hides
+from models.text.letters import SYMBOL, hides, kind_of, letters_of
 from models.text.neighbours import EDGE, Neighbours, codes
 from models.text.repair import LAST_RESERVED, MANY_MASKS
 from models.text.tokens import BEGIN, END, HASH, WORD, Tokens, code_points
 
 _MOST_RIVALS = 16
+_STAR, _HASHTAG = b"*#"
 _VOWELS = [*b"aeiou"]
 _CONSONANT_COST = 3.0  # of a mask on one, in a post that is masked throughout
 
@@ -27,11 +28,12 @@ class Unmasker:
     def mend(self, tokens: Tokens, repaired: Array) -> None:
         """`repair` took the earliest word in the list, which favours rude ones. Its neighbours may overrule that."""
         table, places = tokens.table, np.zeros_like(repaired)
-        _find_masks(tokens.chars, table, repaired, self._chars, self._ends, places)
-        rows, places = repaired[places > 0], places[places > 0]
+        post = tokens.posts.searchsorted(repaired, "right")
+        masks = np.zeros_like(tokens.posts)
+        _find_masks(tokens.chars, table, repaired, post, self._chars, self._ends, masks, places)
+        rows, post, places = repaired[places > 0], post[places > 0], places[places > 0]
         if not len(rows):
             return
-        post = tokens.posts.searchsorted(rows, "right")
         before = np.where(rows == tokens.posts[post - 1], EDGE, codes(table[rows - 1, WORD]))
         after = np.where(rows + 1 == tokens.posts[post], EDGE, codes(table[(rows + 1) % len(table), WORD]))
         choices = list(map(self._rivals, table[rows, WORD].tolist(), places.tolist(), strict=True))
@@ -82,10 +84,29 @@ class Unmasker:
 
 
 @kernel
-def _find_masks(chars: Array, table: Array, rows: Array, word_chars: Array, word_ends: Array, places: Array) -> None:
-    """Set a bit for each mask, in those of these rows that are masked letter for letter."""
-    for number, row in enumerate(rows):
-        word, begin, end = table[row, WORD], table[row, BEGIN], table[row, END]
-        if word > LAST_RESERVED and end - begin == word_ends[word] - word_ends[word - 1]:
-            for at in range(begin, end):
-                places[number] |= hides(chars[at], word_chars[word_ends[word] - end + at]) << at - begin
+def _find_masks(
+    chars: Array,
+    table: Array,
+    rows: Array,
+    posts: Array,
+    word_chars: Array,
+    word_ends: Array,
+    masks: Array,
+    places: Array,
+) -> None:
+    """Set a bit for each mask, in those of these rows that are masked letter for letter.
+
+    A symbol that is a mask once in a post is one throughout: after "y@u", "c@nt" need not be "cant". So the first pass
+    notes such symbols in `masks`, by the letters that they look like.
+    """
+    for _ in range(2):
+        for number, row in enumerate(rows):
+            word, begin, end = table[row, WORD], table[row, BEGIN], table[row, END]
+            if word > LAST_RESERVED and end - begin == word_ends[word] - word_ends[word - 1]:
+                for at in range(begin, end):
+                    looks = letters_of(chars[at]) * (
+                        kind_of(chars[at]) == SYMBOL and chars[at] not in (_STAR, _HASHTAG)
+                    )
+                    if hides(chars[at], word_chars[word_ends[word] - end + at]) or looks & masks[posts[number]]:
+                        places[number] |= 1 << at - begin
+                        masks[posts[number]] |= looks

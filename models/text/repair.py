@@ -158,7 +158,8 @@ def _broken(chars: Array, table: Array, row: int, last: int, trie: Array, scratc
         ahead += 1
     scratch.state[BROKEN_UNTIL] = after
     begin, end = table[row, BEGIN], table[after - 1, END]
-    masked = chars[begin + 1] in (_DASH, _UNDERSCORE, _PERCENT) or kind_of(chars[begin + 1]) == SYMBOL
+    mark = chars[begin + 1]
+    masked = mark in (_DASH, _UNDERSCORE, _PERCENT) or kind_of(mark) == SYMBOL or mark >= 128
     if after == row + 1 or (end - begin == after - row and not (masked and chars[begin] != chars[end - 1])):
         return -1  # initials or a face, as in "e.g" or "T_T"
     word = one_word(chars, begin, end, trie, scratch)

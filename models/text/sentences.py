@@ -6,7 +6,7 @@ from models.compiled import Array
 from models.text.neighbours import EDGE, Neighbours, codes
 from models.text.tokens import BEGIN, WORD, Tokens
 
-_STOPS = np.array([*b".!?"])
+_STOPS = np.array([*b".!?,"])  # a kind clause can water down an attack as well as a kind sentence can
 _SURE = 2.0  # the logarithm of how much better two words must suit a break between them than each other
 _SCRAP = 3  # tokens. Two scraps in a row are one sentence, as in "Go. Away. Forever."
 

@@ -38,7 +38,7 @@ TRICKY = st.text([*"aisouy lk.*@#$!1'-_\n\u200b\u0301ﬁ😀🇺"]) | st.text(st
         ("you. are. so. ugly", "you are so ugly"),
         ("f-ck id_ot ug.ly k%ll y-u", "fuck idiot ugly kill you"),
         ("f**ck id*iot *diot *gly idio*", "fuck idiot idiot ugly idiot"),
-        ("f@ck id$ot k0ll fxck f£ck id🤬ot y!u", "fuck idiot kill fuck fuck idiot you"),
+        ("f@ck id$ot k0ll fxck f£ck id🤬ot y!u y£u", "fuck idiot kill fuck fuck idiot you you"),
         ("f$%k f#@k f--k id--t", "fuck fuck fuck idiot"),
         ("y*u f*ke id*ot , g**d *r* **f", "you fake idiot , good are off"),
         ("y*ou fa*ke id*iot ug*ly", "you fake idiot ugly"),
