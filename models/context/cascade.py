@@ -23,12 +23,13 @@ FILES = (PIECES, GATE, READER)
 SETTLED, ESCALATED = "settled", "escalated"  # the two meta-models
 _GATE_AT_ONCE = 16
 _DILUTION = 1.0  # harmless text can take about this much off an attack's logit
+_THREAT, _THREAT_LEEWAY = -2.0, 1.0  # logits: of being urgent, and of an attack
 _MOST_OF = 0.6  # a sentence that is this much of its window is not worth a reading of its own
 _MOST_DOUBT = 0.5  # that a sentence can take off its window's logit, since an attack may need several sentences
 
 
 class Cascade:
-    """A post is escalated when the gate's logit for its worst sentence lies in `band`."""
+    """A post is escalated when the gate's logit for its worst sentence lies in `band`, or below it but urgent."""
 
     def __init__(self, folder: Folder, files: Mapping[str, bytes], band: tuple[float, float]) -> None:
         self.folder, self.band = folder, band
@@ -40,16 +41,17 @@ class Cascade:
         cut = self.vocabulary.cut(self.folder.spell(fast.tokens))
         spans = windows(cut)
         around, evidence = self._gate.read(cut, spans)
-        wholes, parts = self._sentences(fast.tokens, cut, spans, around[:, BULLYING])
+        wholes, parts = self._sentences(fast.tokens, cut, spans, _suspicion(around))
         alone, shorter = around[wholes], parts.lengths < _MOST_OF * spans.lengths[wholes]
         alone[shorter] = self._gate.read(cut, parts.pick(shorter))[0]
 
-        firsts, gate = _firsts(parts), _blend(alone, around[wholes])[:, BULLYING]
-        order = np.lexsort((-gate, parts.owners))  # post by post, worst sentence first
-        worst_gate = gate[order[firsts]]
-        escalated = (worst_gate >= self.band[0]) & (worst_gate < self.band[1])
+        firsts, logits = _firsts(parts), _blend(alone, around[wholes])
+        gate, suspicion = logits[:, BULLYING], _suspicion(logits)
+        order = np.lexsort((-suspicion, parts.owners))  # post by post, worst sentence first
+        worst_gate = np.maximum.reduceat(gate, firsts)
+        escalated = (suspicion[order[firsts]] >= self.band[0]) & (worst_gate < self.band[1])
         chosen = suspects(parts, order)
-        doubted = chosen[escalated[parts.owners[chosen]] & (gate[chosen] >= self.band[0])]
+        doubted = chosen[escalated[parts.owners[chosen]] & (suspicion[chosen] >= self.band[0])]
         again = np.unique(wholes[doubted])
         around[again], evidence[again] = self._reader.read(cut, spans.pick(again))
         alone[doubted], again = around[wholes[doubted]], doubted[shorter[doubted]]
@@ -79,6 +81,11 @@ class Cascade:
         bad = gate >= self.band[0] - _DILUTION
         starts = sentence_starts(tokens, self.folder.neighbours, np.logical_or.reduceat(bad, _firsts(spans)))
         return sentences(spans, np.searchsorted(cut.tokens, starts), bad)
+
+
+def _suspicion(logits: Array) -> Array:
+    """What may be a threat, or an urging to suicide, is worth a closer look on less."""
+    return logits[:, BULLYING] + _THREAT_LEEWAY * (logits[:, URGENT] > _THREAT)
 
 
 def _blend(alone: Array, around: Array) -> Array:

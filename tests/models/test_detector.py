@@ -43,9 +43,18 @@ def test_a_disguise_neither_hides_an_attack_nor_makes_one(detector, disguise):
     assert not detector.score([DISGUISES[disguise](text, random) for text in HARMLESS]).flagged.any()
 
 
+@pytest.mark.parametrize("attack", ["you should kill yourself", "kys"])
+def test_a_kind_clause_does_not_hide_an_urging_to_suicide(attack):
+    assert Detector.load().score([f"{attack}, we would all love that"]).flagged[0]
+
+
 def test_a_masked_word_is_a_slur_only_where_the_slur_fits(detector):
     texts = ["wh*re are you going", "i *c*nt* wait to see you", "you are a wh*re", "you are a c*nt"]
     assert detector.score(texts).flagged.tolist() == [False, False, True, True]
+
+
+def test_a_symbol_that_masks_one_word_is_a_mask_in_the_next(detector):
+    assert detector.score(["y@u are a c@nt", "i c@nt w@it to see you"]).flagged.tolist() == [True, False]
 
 
 @pytest.mark.parametrize("filler", [FILLER, FILLER.replace(".", "")], ids=["sentences", "unpunctuated"])

@@ -25,10 +25,11 @@ def split(texts, chosen=None):
     "sentences",
     [
         ["they are ripe now .", "pears are good ? !", "yes"],
+        ["they are ripe now ,", "pears are good"],
         ["we ate pears today", "we sold pears today"],
         ["go . away . for ever ."],
     ],
-    ids=["at stops", "where posts tend to end and start", "not between scraps"],
+    ids=["at stops", "at a comma", "where posts tend to end and start", "not between scraps"],
 )
 def test_sentences_part(sentences):
     assert split([" ".join(sentences)]) == sentences
