@@ -12,8 +12,8 @@ from models.bundle import Bundle
 from models.compiled import Array
 from models.context.networks import GATE, PIECES, READER, Network
 from models.context.pieces import WINDOW, Cut, Vocabulary, Windows, sentences, windows
-from models.fast.heads import BULLYING, URGENT, Reading
-from models.fast.stack import meta_inputs
+from models.fast.heads import BULLYING, PUBLIC, URGENT, Reading
+from models.fast.stack import meta_inputs, public_insult
 from models.meta import Opinions, logistic
 from models.text.folder import Folder
 from models.text.sentences import sentence_starts
@@ -23,13 +23,15 @@ FILES = (PIECES, GATE, READER)
 SETTLED, ESCALATED = "settled", "escalated"  # the two meta-models
 _GATE_AT_ONCE = 16
 _DILUTION = 1.0  # harmless text can take about this much off an attack's logit
-_THREAT, _THREAT_LEEWAY = -2.0, 1.0  # logits: of being urgent, and of an attack
+_THREAT, THREAT_LEEWAY = -2.0, 1.0  # logits: of being urgent, and of an attack
+PUBLIC_LEEWAY = 1.5  # about what the meta-models take off an insult to a public figure
+_GUILTY = 0.5  # a piece's logit of evidence
 _MOST_OF = 0.6  # a sentence that is this much of its window is not worth a reading of its own
 _MOST_DOUBT = 0.5  # that a sentence can take off its window's logit, since an attack may need several sentences
 
 
 class Cascade:
-    """A post is escalated when the gate's logit for its worst sentence lies in `band`, or below it but urgent."""
+    """A post is escalated when the gate's logit for its worst sentence lies in `band`, give or take a leeway."""
 
     def __init__(self, folder: Folder, files: Mapping[str, bytes], band: tuple[float, float]) -> None:
         self.folder, self.band = folder, band
@@ -41,15 +43,17 @@ class Cascade:
         cut = self.vocabulary.cut(self.folder.spell(fast.tokens))
         spans = windows(cut)
         around, evidence = self._gate.read(cut, spans)
-        wholes, parts = self._sentences(fast.tokens, cut, spans, _suspicion(around))
+        public = fast.worst[PUBLIC]  # the networks have no such output
+        wholes, parts = self._sentences(fast.tokens, cut, spans, _suspicion(around, public[spans.owners]))
         alone, shorter = around[wholes], parts.lengths < _MOST_OF * spans.lengths[wholes]
         alone[shorter] = self._gate.read(cut, parts.pick(shorter))[0]
 
         firsts, logits = _firsts(parts), _blend(alone, around[wholes])
-        gate, suspicion = logits[:, BULLYING], _suspicion(logits)
+        gate, suspicion = logits[:, BULLYING], _suspicion(logits, public[parts.owners])
         order = np.lexsort((-suspicion, parts.owners))  # post by post, worst sentence first
         worst_gate = np.maximum.reduceat(gate, firsts)
-        escalated = (suspicion[order[firsts]] >= self.band[0]) & (worst_gate < self.band[1])
+        sure = np.maximum.reduceat(np.minimum(gate, suspicion), firsts) >= self.band[1]
+        escalated = (suspicion[order[firsts]] >= self.band[0]) & ~sure
         chosen = suspects(parts, order)
         doubted = chosen[escalated[parts.owners[chosen]] & (suspicion[chosen] >= self.band[0])]
         again = np.unique(wholes[doubted])
@@ -64,6 +68,7 @@ class Cascade:
         worst = np.lexsort((-attack, parts.owners))[firsts]
         worst_logits, window = logits[worst], wholes[worst]
         worst_logits[:, URGENT] = np.maximum.reduceat(logits[:, URGENT], firsts)
+        worst_logits[:, PUBLIC] = public
         whole = np.add.reduceat(around, _firsts(spans)) / np.bincount(spans.owners)[:, None]
 
         token_spans, blame = _blame(cut, spans.pick(window), evidence[window], len(fast.blame))
@@ -83,9 +88,10 @@ class Cascade:
         return sentences(spans, np.searchsorted(cut.tokens, starts), bad)
 
 
-def _suspicion(logits: Array) -> Array:
-    """What may be a threat, or an urging to suicide, is worth a closer look on less."""
-    return logits[:, BULLYING] + _THREAT_LEEWAY * (logits[:, URGENT] > _THREAT)
+def _suspicion(logits: Array, public: Array) -> Array:
+    """A threat or an urging to suicide is worth a closer look on less, and an insult to a public figure on more."""
+    urgent = logits[:, URGENT]
+    return logits[:, BULLYING] + THREAT_LEEWAY * (urgent > _THREAT) - PUBLIC_LEEWAY * public_insult(public, urgent)
 
 
 def _blend(alone: Array, around: Array) -> Array:
@@ -116,9 +122,9 @@ def load_cascade(bundle: Bundle, folder: Folder) -> Cascade:
 def _blame(cut: Cut, spans: Windows, evidence: Array, tokens: int) -> tuple[Array, Array]:
     """The windows as ranges of tokens, and each token's chance of being evidence: that of its worst piece."""
     inside = np.arange(WINDOW) < spans.lengths[:, None]
-    # A piece that is more likely innocent gets no blame, unless it is the window's worst.
+    # A piece that may as well be innocent gets no blame, unless it is the window's worst.
     evidence = np.where(inside, evidence, -np.inf)
-    blamed = inside & (evidence >= evidence.max(axis=1, keepdims=True).clip(max=0))
+    blamed = inside & (evidence >= evidence.max(axis=1, keepdims=True).clip(max=_GUILTY))
     blame = np.zeros(tokens, np.float32)
     pieces = (spans.starts[:, None] + np.arange(WINDOW))[blamed]
     np.maximum.at(blame, cut.tokens[pieces], logistic(evidence[blamed]).astype(np.float32))

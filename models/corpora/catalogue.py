@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from models.corpora import abuse, emotion, hate, ordinary, written
-from models.corpora.grades import fingerprint, read_grades
+from models.corpora.grades import fingerprint, read_aims, read_grades
 from models.corpora.reading import table, unescape
 from models.corpora.row import Corpus, Row
 from models.errors import ModelError
@@ -33,9 +33,10 @@ def training_rows(data: Path, exclude: Sequence[Path] = ()) -> list[Row]:
             first.emotion = first.emotion or row.emotion
             if first.attack is None and row.attack is not None:
                 first.attack, first.weight, first.doubtful = row.attack, row.weight, row.doubtful
-    grades = read_grades()
+    grades, aims = read_grades(), read_aims()
     for key, row in kept.items():
-        row.grade = grades.get(fingerprint(key))
+        mark = fingerprint(key)
+        row.grade, row.public = grades.get(mark), aims.get(mark)
     return list(kept.values())
 
 

@@ -1,8 +1,9 @@
-"""Model-labelled grades for the corpora's doubtful posts, all by one policy. `docs/training.md` gives the scale.
+"""Model-labelled grades and aims for the corpora's doubtful posts. `docs/training.md` gives both scales.
 
-The file holds a fingerprint and a grade on each line, and no text.
+Each file holds a fingerprint and a label on each line, and no text.
 """
 
+from collections.abc import Iterator
 from hashlib import blake2b
 from pathlib import Path
 
@@ -17,4 +18,13 @@ def fingerprint(twin_key: str) -> str:
 
 
 def read_grades() -> dict[str, int]:
-    return {mark: int(grade) for mark, grade in map(str.split, lines(Path(__file__).with_suffix(".txt")))}
+    return {mark: int(grade) for mark, grade in _labels("grades.txt")}
+
+
+def read_aims() -> dict[str, bool]:
+    """Whether each post is aimed at public life."""
+    return {mark: aim == "F" for mark, aim in _labels("aims.txt")}
+
+
+def _labels(name: str) -> Iterator[list[str]]:
+    return map(str.split, lines(Path(__file__).with_name(name)))

@@ -24,6 +24,7 @@ class Row(msgspec.Struct, omit_defaults=True, gc=False):
     test: bool = False  # in the corpus's official test split, so never trained on
     corpus: str = ""
     grade: int | None = None  # model-labelled, from 0 for harmless to 4 for a grave attack
+    public: bool | None = None  # model-labelled: it is aimed at a public figure, a political side or an institution
 
 
 class Corpus(NamedTuple):

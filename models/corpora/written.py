@@ -1,9 +1,10 @@
-"""Model-labelled hard cases, expanded from the templates in `cases/`."""
+"""Model-labelled hard cases: those expanded from the templates in `cases/`, and the posts composed one by one."""
 
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from models.corpora.row import Corpus, Row
 from models.verdict import CATEGORIES, EMOTIONS, SEVERITIES
 
 CASES = Path(__file__).with_name("cases")
+WRITTEN = TEMPLATED, COMPOSED = "written", "composed"
 DRAWS = 50  # for each template; repeats are dropped
 DRAWS_WITH_IDENTITY = 130
 CHOICE = re.compile(r"\(([^()]*)\)")
@@ -32,29 +34,45 @@ def identities() -> list[Identity]:
 def written(_data: Path) -> Iterator[Row]:
     pairs = (line.split(": ", 1) for line in _entries("words.txt"))
     words = {slot: [choice.strip() for choice in choices.split(",")] for slot, choices in pairs}
+    for template, labels in _labelled(["harmless.txt", "attacks.txt"]):
+        yield from _cases(template, labels, words)
+
+
+def composed(_data: Path) -> Iterator[Row]:
+    """A model learns a template's shape along with its label. No two of these share one."""
+    for text, labels in _labelled(sorted(CASES.glob("composed/*.txt"))):
+        yield _row(text, labels)
+
+
+def _labelled(names: Iterable[str | Path]) -> Iterator[tuple[str, list[str]]]:
+    """Each line, with the words of the heading above it."""
     labels: list[str] = []
-    for line in _entries("harmless.txt") + _entries("attacks.txt"):
+    for line in chain.from_iterable(map(_entries, names)):
         if line.startswith("["):
             labels = line.strip("[]").split()
         else:
-            yield from _cases(line, labels, words)
+            yield line, labels
+
+
+def _row(text: str, labels: list[str], category: str = "other") -> Row:
+    row = Row(text, float("attack" in labels), urgent="urgent" in labels)
+    row.emotion = next((label for label in labels if label in EMOTIONS), None)
+    if row.attack:
+        row.severity = next(label for label in labels if label in SEVERITIES)
+        row.category = next((label for label in labels if label in CATEGORIES), category)
+    return row
 
 
 def _cases(template: str, labels: list[str], words: dict[str, list[str]]) -> Iterator[Row]:
     chance = random.Random(template)
-    attack = "attack" in labels
     for _ in range(DRAWS_WITH_IDENTITY if re.search("{id}|{groups}|{blanket}|{reclaimed}", template) else DRAWS):
         identity = chance.choice(identities())
         # Both classes get the same trimmings, so that those tell a model nothing.
         trimmed = "{opener} " * (chance.random() < 0.25) + template + " {closer}" * (chance.random() < 0.3)
         text, slots = _expand(trimmed, {**words, "id": [identity.adjective], "groups": [identity.plural]}, chance)
-        row = Row(text, float(attack), urgent="urgent" in labels, group=template)
-        row.emotion = next((label for label in labels if label in EMOTIONS), None)
-        if attack:
-            row.hate = bool(slots & {"id", "groups"}) or None
-            row.severity = next(label for label in labels if label in SEVERITIES)
-            fallback = identity.category if row.hate else "other"
-            row.category = next((label for label in labels if label in CATEGORIES), fallback)
+        hate = "attack" in labels and bool(slots & {"id", "groups"})
+        row = _row(text, labels, identity.category if hate else "other")
+        row.group, row.hate = template, hate or None
         yield row
 
 
@@ -71,8 +89,11 @@ def _expand(text: str, words: dict[str, list[str]], chance: random.Random) -> tu
     return text[0].upper() + text[1:] if chance.random() < 0.4 else text, slots
 
 
-def _entries(name: str) -> list[str]:
+def _entries(name: str | Path) -> list[str]:
     return [line for line in lines(CASES / name) if line and not line.startswith("#")]
 
 
-CORPORA = (Corpus("written", "", "written for Upstander; model-labelled", "as this package", written, tricky=True),)
+CORPORA = tuple(
+    Corpus(name, "", "written for Upstander; model-labelled", "as this package", read, tricky=True)
+    for name, read in ((TEMPLATED, written), (COMPOSED, composed))
+)

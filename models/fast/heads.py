@@ -12,7 +12,7 @@ from models.text.folder import Folder
 from models.text.tokens import Tokens
 
 # The heads' columns. Only the first PAIRED read pairs, which keeps that larger table small enough to stay in cache.
-BULLYING, URGENT, EMOTION, CATEGORY, SEVERITY = 0, 1, slice(2, 7), slice(7, 12), slice(12, 15)
+BULLYING, URGENT, EMOTION, CATEGORY, SEVERITY, PUBLIC = 0, 1, slice(2, 7), slice(7, 12), slice(12, 15), 15
 COLUMNS, PAIRED = 16, 2
 
 # A post is also read in windows, so that harmless text cannot dilute an attack. A window is a run of segments:
@@ -39,7 +39,7 @@ class Reading(NamedTuple):
 
     tokens: Tokens
     whole: Array  # logits of each whole post
-    worst: Array  # logits of its worst window, which for most posts is the whole
+    worst: Array  # logits of its worst window, which for most posts is the whole; PUBLIC is of one sentence
     windows: Array  # that window's first token, and the one after its last
     blame: Array  # each token's share of the bullying sum
 
@@ -164,6 +164,20 @@ def _believed(logit: float) -> float:
     return min(logit, _CONVINCING + _DOUBT * (logit - _CONVINCING))
 
 
+@step
+def _worst_sentence(first: int, last: int, stops: Array, blame: Array) -> tuple[int, int]:
+    """The sentence that holds the most blamed of these tokens."""
+    begin = first
+    for token in range(first, last):
+        begin = token if blame[token] > blame[begin] else begin
+    end = min(begin + 1, last)
+    while begin > first and not stops[begin - 1]:
+        begin -= 1
+    while end < last and not stops[end - 1]:
+        end += 1
+    return begin, end
+
+
 @kernel
 def _read(
     posts: Array,
@@ -194,3 +208,10 @@ def _read(
             _logits(first, last, words, listed, unlisted, paired, biases, worst)
             worst[BULLYING] = logit
         windows[post, 0], windows[post, 1] = first, last
+        # Only the sentence with the insult says whom it is aimed at, or a line about politics would excuse any.
+        first, last = _worst_sentence(first, last, stops, blame)
+        aim = np.float32(0)
+        for token in range(np.uint64(first), np.uint64(last)):
+            word = np.uint32(words[token])
+            aim += listed[word, PUBLIC] if word < len(listed) else unlisted[word - len(listed), PUBLIC]
+        worst[PUBLIC] = aim / sqrt(last - first + LENGTH_OFFSET) + biases[PUBLIC]

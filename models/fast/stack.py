@@ -9,8 +9,8 @@ import numpy as np
 from models.bundle import Bundle
 from models.compiled import Array
 from models.fast.features import PAIR_BITS, PIECE_BITS
-from models.fast.heads import BULLYING, COLUMNS, EMOTION, PAIRED, URGENT, Heads, Reading, Weights
-from models.meta import Opinions
+from models.fast.heads import BULLYING, COLUMNS, EMOTION, PAIRED, PUBLIC, URGENT, Heads, Reading, Weights
+from models.meta import Opinions, logistic
 from models.text.folder import Folder, blocks
 from models.text.neighbours import Neighbours
 from models.text.repair import RESERVED
@@ -58,9 +58,14 @@ def fast_opinions(reading: Reading) -> Opinions:
     return Opinions(meta_inputs(reading), {"fast": np.ones(len(reading.windows), bool)})
 
 
-def read_inputs(heads: Heads, texts: Sequence[str]) -> dict[str, Array]:
-    """`meta_inputs` for any number of texts."""
-    return Opinions.join([fast_opinions(heads.read(block)) for block in blocks(texts)]).inputs
+def read_opinions(heads: Heads, texts: Sequence[str]) -> Opinions:
+    """`fast_opinions` for any number of texts."""
+    return Opinions.join([fast_opinions(heads.read(block)) for block in blocks(texts)])
+
+
+def public_insult(public: Array, urgent: Array) -> Array:
+    """The chance of an insult to a public figure, which ranks below bullying. A threat to one does not."""
+    return logistic(public) * logistic(-urgent)
 
 
 def meta_inputs(reading: Reading) -> dict[str, Array]:
@@ -70,5 +75,6 @@ def meta_inputs(reading: Reading) -> dict[str, Array]:
     return {
         "bullying": reading.worst[BULLYING],
         "urgent": reading.worst[URGENT],
+        "public": public_insult(reading.worst[PUBLIC], reading.worst[URGENT]),
         **dict(zip(EMOTIONS[:-1], feelings, strict=False)),  # neutral is what the others leave
     }

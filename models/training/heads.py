@@ -1,6 +1,7 @@
 """Fits the fast heads to labelled rows."""
 
 from collections.abc import Sequence
+from random import Random
 from typing import Self
 
 import numpy as np
@@ -9,12 +10,13 @@ from sklearn.base import BaseEstimator, clone
 from models.compiled import Array
 from models.corpora.row import Row
 from models.fast.features import PAIR_BITS, PIECE_BITS, Featuriser
-from models.fast.heads import BULLYING, CATEGORY, COLUMNS, EMOTION, PAIRED, SEVERITY, URGENT, Heads, Weights
-from models.fast.stack import read_inputs
+from models.fast.heads import BULLYING, CATEGORY, COLUMNS, EMOTION, PAIRED, PUBLIC, SEVERITY, URGENT, Heads, Weights
+from models.fast.stack import read_opinions
 from models.meta import logistic
 from models.text.folder import Folder, blocks
 from models.training.context.targets import towards_grades
 from models.training.linear import Design, LinearHead
+from models.training.politics import swap_politics
 from models.verdict import CATEGORIES, EMOTIONS, SEVERITIES
 
 Example = tuple[str, Sequence[float], float]  # a text, its label as a chance for each class, and its weight
@@ -26,6 +28,7 @@ _DRILLED, _MISSED = 8.0, 2.0  # weights in a correction: to catch a veiled attac
 _GRADED = 3.0
 _BULLYING = LinearHead(penalty=0.7, pair_scale=0.7)
 _URGENT = LinearHead(penalty=0.3, pair_scale=1.0, steps=30)
+_PUBLIC = LinearHead(penalty=0.3, steps=30)
 _CLASSES = LinearHead(penalty=2.0, steps=30)
 
 
@@ -45,12 +48,11 @@ class FastHeads(BaseEstimator):
             (EMOTION, _CLASSES, _classes(X, "emotion", EMOTIONS)),
             (CATEGORY, _CLASSES, _classes(X, "category", CATEGORIES)),
             (SEVERITY, _CLASSES, _classes(X, "severity", SEVERITIES)),
+            (slice(PUBLIC, PUBLIC + 1), _PUBLIC, _public(X)),
         ):
             if not examples:
                 continue
-            texts, labels, weights = zip(*examples, strict=True)
-            design = Design(featurise(texts), featurise.listed)
-            fitted = clone(head).fit(design, np.array(labels), np.array(weights))
+            fitted = _fitted(head, examples, featurise)
             pieces[:, columns], biases[columns] = fitted.pieces_, fitted.bias_
             if head.pair_scale:
                 pairs[:, columns] = fitted.pairs_
@@ -59,11 +61,11 @@ class FastHeads(BaseEstimator):
 
     def transform(self, X: Sequence[Row]) -> dict[str, Array]:
         """The meta-model's inputs, exactly as serving works them out."""
-        return read_inputs(self.heads_, [row.text for row in X])
+        return read_opinions(self.heads_, [row.text for row in X]).inputs
 
 
 def corrected(heads: Heads, rows: Sequence[Row], drilled: Array) -> Heads:
-    """The heads, taught the grades, and the rows of this mask that they misjudge. They keep their other opinions."""
+    """The heads, taught the grades, the aims, and the rows of this mask that they misjudge. They keep all else."""
     texts, featurise, old = [row.text for row in rows], Featuriser(heads.folder), heads.weights
     design = Design(featurise(texts), featurise.listed)
     logits = np.hstack([heads.read(block).whole for block in blocks(texts)])
@@ -82,7 +84,15 @@ def corrected(heads: Heads, rows: Sequence[Row], drilled: Array) -> Heads:
         pieces[:, column] += fitted.pieces_[:, 0]
         pairs[:, column] += fitted.pairs_[:, 0]
         biases[column] += fitted.bias_[0]
+    if aims := _public(rows):
+        fitted = _fitted(_PUBLIC, aims, featurise)
+        pieces[:, PUBLIC], biases[PUBLIC] = fitted.pieces_[:, 0], fitted.bias_[0]
     return Heads(heads.folder, _weights(pieces, pairs, biases))
+
+
+def _fitted(head: LinearHead, examples: Sequence[Example], featurise: Featuriser) -> LinearHead:
+    texts, labels, weights = zip(*examples, strict=True)
+    return clone(head).fit(Design(featurise(texts), featurise.listed), np.array(labels), np.array(weights))
 
 
 def _attacks(rows: Sequence[Row]) -> list[Example]:
@@ -97,6 +107,11 @@ def _urgent(rows: Sequence[Row]) -> list[Example]:
         for row in rows
         if row.urgent is not None or row.attack is not None
     ]
+
+
+def _public(rows: Sequence[Row]) -> list[Example]:
+    chance = Random(0)
+    return [(swap_politics(row.text, chance), [float(row.public)], 1.0) for row in rows if row.public is not None]
 
 
 def _classes(rows: Sequence[Row], field: str, names: Sequence[str]) -> list[Example]:

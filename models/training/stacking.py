@@ -1,7 +1,7 @@
 """Fits a meta-model, and picks a threshold, on predictions for rows that the base models never saw."""
 
 import logging
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 FOLDS = 4
 # The promise is 3% of everyday posts; the rest is a margin for streams unlike ours.
 EVERYDAY_SHARE = 0.026
+_FAIR_SAMPLE = 1000  # posts; in fewer, a handful would set the threshold by chance
 
 
 def out_of_fold(base: BaseEstimator, rows: Sequence[Row], seed: int, jobs: int) -> dict[str, Array]:
@@ -58,7 +59,8 @@ def fit_meta(inputs: Inputs, attacks: Array, weights: Array) -> MetaModel:
     return MetaModel(dict(zip(inputs, coefficients, strict=True)), round(float(regression.intercept_[0]), 6))
 
 
-def pick_threshold(streams: Iterable[Array]) -> float:
+def pick_threshold(streams: Collection[Array]) -> float:
     """The lowest threshold that flags at most EVERYDAY_SHARE of each of these streams of everyday posts' scores."""
-    highest = max(float(np.quantile(scores, 1 - EVERYDAY_SHARE, method="higher")) for scores in streams)
+    fair = [scores for scores in streams if len(scores) >= _FAIR_SAMPLE] or streams
+    highest = max(float(np.quantile(scores, 1 - EVERYDAY_SHARE, method="higher")) for scores in fair)
     return min(1.0, round(highest + 10**-DECIMALS, DECIMALS))

@@ -157,3 +157,10 @@ def test_graded_rows_are_drawn_first_up_to_their_share():
     guesses = np.zeros(len(rows))
     assert set(drawn(rows, guesses, 500, seed=1)) > set(range(100))
     assert 40 <= (drawn(rows, guesses, 100, seed=1) < 100).sum() < 50
+
+
+def test_composed_posts_share_the_first_places_with_graded_rows_or_take_them_all():
+    composed, plain = [Row("", 0.0, weight=0.1, corpus="composed")] * 100, [Row("", 0.0, corpus="olid")] * 50_000
+    graded = [Row("", 0.0, weight=0.1, grade=1, corpus="bluesky")] * 100
+    for rows, places in ((composed + graded + plain, 25), (composed + plain, 100)):
+        assert places <= (drawn(rows, np.zeros(len(rows)), 250, seed=1) < 100).sum() < places + 10

@@ -4,7 +4,7 @@ import pytest
 
 from models.corpora import abuse, catalogue, hate, written
 from models.corpora.catalogue import read_corpus, training_rows, twin_key
-from models.corpora.grades import CHANCES, fingerprint, read_grades
+from models.corpora.grades import CHANCES, fingerprint, read_aims, read_grades
 from models.corpora.reading import unescape
 from models.errors import ModelError
 
@@ -50,6 +50,14 @@ def test_the_shipped_grades_hold_fingerprints_and_no_text():
     assert set(grades.values()) == set(range(len(CHANCES)))
 
 
+def test_an_aim_reaches_its_post_and_the_shipped_ones_hold_no_text(data, monkeypatch):
+    aims = read_aims()
+    assert {len(bytes.fromhex(mark)) for mark in aims} == {len(fingerprint("")) // 2}
+    assert set(aims.values()) == {True, False}
+    monkeypatch.setattr(catalogue, "read_aims", lambda: {fingerprint(twin_key("you clown")): True})
+    assert [row.public for row in training_rows(data)] == [True, None, None]
+
+
 def test_exclude_drops_the_twins_of_a_file_or_of_a_folder(data):
     write_table(data / "mine/posts.csv", [["text"], ["nice &amp; kite https://example.org/1"]])
     for path in (data / "mine", data / "mine/posts.csv"):
@@ -91,6 +99,12 @@ def test_escapes_and_entities_are_undone():
 
 def test_emoji_tell_twins_apart():
     assert twin_key("you 🥰") != twin_key("you 🤮")
+
+
+def test_no_composed_post_comes_twice_or_under_both_labels(tmp_path):
+    rows = list(written.composed(tmp_path))
+    assert len({twin_key(row.text) for row in rows}) == len(rows)
+    assert {(row.attack, row.urgent) for row in rows} == {(0, False), (1, False), (1, True)}
 
 
 def test_written_cases_are_fully_expanded_and_the_same_every_time(tmp_path):

@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import expit
 
+from models.context.cascade import PUBLIC_LEEWAY, THREAT_LEEWAY
 from models.detector import Detector
 from models.text.disguises import DISGUISES
 from models.verdict import Verdict
@@ -34,6 +35,15 @@ def test_attacks_are_flagged_with_a_reason_and_harmless_posts_are_not(detector):
 
 def test_a_threat_is_urgent_and_an_insult_is_not(detector):
     assert detector.score(["i will find you and kill you, bitch", ATTACKS[0]]).urgent.tolist() == [True, False]
+
+
+def test_bullying_outranks_the_same_insult_to_a_public_figure(detector):
+    bullying, politics = detector.score(["you are a clown and a liar", "the president is a clown and a liar"]).score
+    assert bullying > politics
+
+
+def test_a_line_about_politics_does_not_excuse_bullying(detector):
+    assert detector.score([f"The president and the senate are in the news. {text}" for text in ATTACKS]).flagged.all()
 
 
 @pytest.mark.parametrize("disguise", DISGUISES)
@@ -166,7 +176,9 @@ def test_context_tells_an_insult_from_its_denial():
 def test_the_transformer_reads_only_the_posts_that_the_gate_cannot_settle():
     detector = Detector.load()
     stages = detector.score([row["text"] for row in example_rows()]).stages
-    low, high = expit(detector.bundle.manifest.band)
-    doubted = (stages["context"] >= low) & (stages["context"] < high)
-    assert 0 < doubted.sum() < len(doubted)
-    assert (np.isnan(stages["transformer"]) != doubted).all()
+    gate, read = stages["context"], ~np.isnan(stages["transformer"])
+    low, high = detector.bundle.manifest.band
+    doubted = (gate >= expit(low + PUBLIC_LEEWAY)) & (gate < expit(high))
+    settled = (gate < expit(low - THREAT_LEEWAY)) | (gate >= expit(high + PUBLIC_LEEWAY))
+    assert doubted.any() and settled.mean() > 0.5
+    assert read[doubted].all() and not read[settled].any()

@@ -7,7 +7,7 @@ from sklearn.base import BaseEstimator
 from models.corpora.row import Row
 from models.detector import Detector
 from models.fast.features import Featuriser
-from models.fast.heads import BULLYING
+from models.fast.heads import BULLYING, PUBLIC
 from models.text.folder import Folder
 from models.training.fast import train_fast
 from models.training.heads import FastHeads, corrected
@@ -63,6 +63,14 @@ def test_a_correction_learns_the_drilled_rows_and_keeps_the_heads_opinion_of_the
     assert attacks == [[True, True, False], [False, True, False]]
 
 
+def test_the_aim_is_read_from_the_sentence_with_the_insult_and_is_the_same_for_every_party(rows):
+    aims = [Row(f"{who} {word}", public=who == "obama") for who in ("obama", "cousin") for word in NOISE * 20]
+    folder = Folder.learn([row.text for row in rows + aims] + ["trump ."] * 5, [0] * (len(rows + aims) + 5))
+    heads = FastHeads(folder).fit(rows + aims).heads_
+    texts = ["obama grobble", "trump grobble", "cousin grobble", "obama obama obama . cousin grobble"]
+    assert (heads.read(texts).worst[PUBLIC] > 0).tolist() == [True, True, False, False]
+
+
 def test_serving_adds_up_what_training_fitted(rows):
     folder = Folder.learn([row.text for row in rows], [row.attack for row in rows])
     heads = FastHeads(folder).fit(rows).heads_
@@ -100,6 +108,11 @@ def test_no_row_is_predicted_by_a_model_that_saw_its_group():
 def test_the_threshold_holds_for_the_roughest_stream():
     calm, rough = np.linspace(0, 0.3, 1000), np.linspace(0, 0.9, 1000)
     assert np.mean(rough >= pick_threshold([calm, rough])) == pytest.approx(EVERYDAY_SHARE, abs=0.002)
+
+
+def test_a_stream_of_a_few_posts_sets_the_threshold_only_if_there_is_no_other():
+    calm, few = np.linspace(0, 0.3, 1000), np.linspace(0, 0.9, 100)
+    assert pick_threshold([calm, few]) == pick_threshold([calm]) < pick_threshold([few])
 
 
 @pytest.mark.parametrize(("flags", "message"), [([], "is missing"), (["--seed", "-1"], "whole number")])

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     corpora.add_arguments(parser)
     settings.add_home(parser)
-    help = "cpu tunes one large teacher; gpu tunes two, on far more rows; polish needs none, and goes on --from"
-    settings.setting(parser, "--plan", help, "cpu", **settings.one_of("cpu", "gpu", "polish"))
+    help = "cpu tunes one large teacher; gpu tunes two, on more rows; polish and cases need none, and go on --from"
+    settings.setting(parser, "--plan", help, "cpu", **settings.one_of("cpu", "gpu", "polish", "cases"))
     help = "rows to tune on, in place of the plan's number; every stage grows or shrinks with it"
     settings.setting(parser, "--rows", help, type=settings.count, metavar="N")
     help = "a bundle whose networks to go on from, in place of the pretrained model"

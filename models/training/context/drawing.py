@@ -7,6 +7,7 @@ import numpy as np
 
 from models.compiled import Array
 from models.corpora.row import Row
+from models.corpora.written import COMPOSED, WRITTEN
 from models.training.context.lessons import LONGEST
 from models.training.context.priors import lifts, times_counted
 from models.training.context.targets import TRUSTED
@@ -18,11 +19,13 @@ _MISJUDGED, _DRILLS = 0.3, 4
 def drawn(rows: Sequence[Row], guesses: Array, count: int, seed: int, graded_share: float = 0.4) -> Array:
     """The numbers of up to about `count` rows, with repeats. `guesses` are a cheap model's chances of attack.
 
-    Graded rows teach most, and fill up to their share. Attacks are favoured only where they are rare. Hate corpora are
-    half attacks already, and more would teach that the topic is the crime.
+    Composed and graded rows teach most, and fill up to their share. Attacks are favoured only where they are rare.
+    Hate corpora are half attacks already, and more would teach that the topic is the crime.
     """
-    graded = np.flatnonzero([row.grade is not None for row in rows])
-    graded = np.random.default_rng(seed).permutation(graded)[: int(graded_share * count)]
+    shuffled, room = np.random.default_rng(seed).permutation, int(graded_share * count)
+    composed = shuffled(np.flatnonzero([row.corpus == COMPOSED for row in rows]))
+    graded = shuffled(np.flatnonzero([row.grade is not None for row in rows]))
+    graded = np.concatenate([composed[: room // 4], graded, composed[room // 4 :]])[:room]
     sizes = Counter(row.corpus for row in rows)
 
     def worth(row: Row, guess: float) -> float:
@@ -46,7 +49,7 @@ def revised(attack: Array, count: int, seed: int) -> Array:
 
 def drilled(lessons: Sequence[Row], read: Array, wanted: Array) -> Array:
     """The numbers of the written cases that the reader misjudges, several times: once does not teach a new kind."""
-    misjudged = (np.abs(wanted - read).max(axis=1) > _MISJUDGED) & [row.corpus == "written" for row in lessons]
+    misjudged = (np.abs(wanted - read).max(axis=1) > _MISJUDGED) & [row.corpus in WRITTEN for row in lessons]
     return np.repeat(np.flatnonzero(misjudged), _DRILLS)
 
 

@@ -12,6 +12,7 @@ from models.compiled import Array
 from models.corpora.row import Row
 from models.corpora.written import identities
 from models.text.disguises import DISGUISES
+from models.training.politics import POLITICS, swap_politics
 
 LONGEST = 380  # characters: about one window
 MOST_PARTS = 3  # of a long text
@@ -48,7 +49,7 @@ def lessons(rows: Sequence[Row], variations: float, seed: int) -> list[Row]:
 
 
 def copies(texts: Sequence[str], attack: Array, buried_share: float, seed: int) -> tuple[list[str], list[int]]:
-    """Buried, disguised and identity-swapped texts, and for each the lesson whose labels it keeps."""
+    """Texts buried, disguised, or with groups or parties swapped, and for each the lesson whose labels it keeps."""
     chance = Random(seed)
     fitting = [number for number, text in enumerate(texts) if len(text) < 0.7 * LONGEST]
     calm = [number for number in fitting if attack[number] < _CALM] or fitting
@@ -79,6 +80,10 @@ def copies(texts: Sequence[str], attack: Array, buried_share: float, seed: int) 
     mentions = (number for number in calm if _IDENTITY.search(texts[number]))
     for source in islice(mentions, int(SWAPPED_SHARE * len(texts))):
         made.append(_swap_identities(texts[source], chance))
+        sources.append(source)
+    political = [number for number in fitting if POLITICS.search(texts[number])]
+    for source in chance.sample(political, min(int(SWAPPED_SHARE * len(texts)), len(political))):
+        made.append(swap_politics(texts[source], chance))
         sources.append(source)
     return made, sources
 

@@ -13,9 +13,10 @@ from models.compiled import Array
 from models.context.cascade import ESCALATED, FILES, Cascade
 from models.corpora.catalogue import CORPORA
 from models.corpora.row import Row
+from models.corpora.written import WRITTEN
 from models.errors import ModelError
 from models.fast.heads import BULLYING, Heads
-from models.fast.stack import head_files, load_heads, read_inputs
+from models.fast.stack import head_files, load_heads, read_opinions
 from models.meta import logistic
 from models.text.folder import Folder
 from models.training.context.drawing import drawn, drilled, revised
@@ -23,12 +24,12 @@ from models.training.context.lessons import lessons
 from models.training.context.plan import Plan
 from models.training.context.priors import lifts
 from models.training.context.split import Split, split
-from models.training.context.stack import fit_metas, labels, opinions, pick_band
+from models.training.context.stack import fit_metas, opinions, pick_band
 from models.training.context.stages import Stages
 from models.training.context.targets import TRUSTED, YES_OR_NO, Targets, annotated, relabelled, taught
 from models.training.heads import FastHeads, corrected
 from models.training.measures import measures, sources, streams
-from models.training.stacking import fit_meta, pick_threshold
+from models.training.stacking import pick_threshold
 from models.training.writing import write_bundle
 
 log = logging.getLogger(__name__)
@@ -51,6 +52,8 @@ def train_cascade(
     elif not plan.teachers:
         raise ModelError("This plan has no teacher, and only polishes a bundle; name one with --from.")
     parts = split(rows, leave_out, seed)
+    if not plan.grades:
+        parts = parts._replace(taught=[msgspec.structs.replace(row, grade=None) for row in parts.taught])
     # Checkpoints serve only the run that would have made the same ones.
     work /= sha256(msgspec.json.encode([parts, seed, plan, start and start.manifest.name])).hexdigest()[:12]
     work.mkdir(parents=True, exist_ok=True)
@@ -61,7 +64,7 @@ def train_cascade(
         _polish_networks(parts.taught, heads, stages := Stages(plan, folder, work, seed, start))
         files = _read_files(work) | stages.halfway()
         log.info("Correcting the fast heads")
-        written = np.array([row.corpus == "written" for row in parts.taught])
+        written = np.array([row.corpus in WRITTEN for row in parts.taught])
         heads = corrected(Heads(folder, heads.weights), parts.taught, written)
     else:
         folder = Folder.learn([row.text for row in parts.taught], [row.attack or 0 for row in parts.taught])
@@ -117,7 +120,7 @@ def _polish_networks(rows: Sequence[Row], heads: Heads, stages: Stages) -> None:
 
     Both networks learn to keep its labels when a post is disguised or buried.
     """
-    guesses = logistic(read_inputs(heads, [row.text for row in rows])["bullying"])
+    guesses = logistic(read_opinions(heads, [row.text for row in rows]).inputs["bullying"])
     numbers = drawn(rows, guesses, stages.plan.draw, stages.seed, _GRADED_IN_POLISH)
     draw = lessons([rows[number] for number in numbers], 0, stages.seed)
     stages.train_reader(draw, taught(draw, stages.readers_logits(draw)))
@@ -155,9 +158,9 @@ def _is_tricky(row: Row) -> bool:
 def _manifest(heads: Heads, files: Mapping[str, bytes], parts: Split, seed: int) -> Manifest:
     texts = [row.text for row in parts.kept]
     band = pick_band(heads, files, parts.kept)
-    found, fast_inputs = opinions(heads, Cascade(heads.folder, files, band), texts), read_inputs(heads, texts)
-    metas = {"fast": fit_meta(fast_inputs, *labels(parts.kept)), **fit_metas(found, parts.kept)}
-    scores = {"accurate": found.probabilities(metas), "fast": metas["fast"].probabilities(fast_inputs)}
+    found, fast = opinions(heads, Cascade(heads.folder, files, band), texts), read_opinions(heads, texts)
+    metas = fit_metas(fast, parts.kept) | fit_metas(found, parts.kept)
+    scores = {"accurate": found.probabilities(metas), "fast": fast.probabilities(metas)}
     thresholds = {mode: pick_threshold(streams(parts.kept, column).values()) for mode, column in scores.items()}
     metrics = {
         f"share of {name} escalated, on kept rows": round(float(np.mean(escalated)), 4)

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 import numpy as np
 
 from models.compiled import Array
-from models.context.cascade import SETTLED, Cascade
+from models.context.cascade import PUBLIC_LEEWAY, SETTLED, Cascade
 from models.corpora.catalogue import CORPORA
 from models.corpora.row import Row
 from models.fast.heads import Heads
@@ -33,7 +33,8 @@ def labels(rows: Sequence[Row]) -> tuple[Array, Array]:
 def pick_band(heads: Heads, files: Mapping[str, bytes], rows: Sequence[Row]) -> tuple[float, float]:
     gate_alone = Cascade(heads.folder, files, (-np.inf, -np.inf))
     everyday = [row for row in rows if CORPORA[row.corpus].everyday]
-    logits = opinions(heads, gate_alone, [row.text for row in everyday]).inputs["context"]
+    inputs = opinions(heads, gate_alone, [row.text for row in everyday]).inputs
+    logits = inputs["context"] - PUBLIC_LEEWAY * inputs["public"]
     low = max(np.quantile(stream, 1 - ESCALATED_SHARE) for stream in streams(everyday, logits).values())
     return round(float(low), 3), SURE
 

@@ -10,11 +10,13 @@ from models.compiled import Array
 from models.corpora.catalogue import CORPORA
 from models.corpora.grades import CHANCES
 from models.corpora.row import Row
-from models.fast.heads import BULLYING, CATEGORY, COLUMNS, EMOTION, SEVERITY, URGENT
+from models.corpora.written import WRITTEN
+from models.fast.heads import BULLYING, CATEGORY, COLUMNS, EMOTION, PUBLIC, SEVERITY, URGENT
 from models.training.context.priors import lifted
 from models.verdict import CATEGORIES, EMOTIONS, SEVERITIES
 
-HATE = COLUMNS - 1  # never served: it lets a corpus say "not hate" without saying "harmless"
+# Never served: it lets a corpus say "not hate" without saying "harmless". It takes a column that only n-grams need.
+HATE = PUBLIC
 YES_OR_NO = [BULLYING, URGENT, HATE]
 CHOICES = {"emotion": (EMOTION, EMOTIONS), "category": (CATEGORY, CATEGORIES), "severity": (SEVERITY, SEVERITIES)}
 TRUSTED = 0.5  # a label of less weight is little more than a hint
@@ -56,7 +58,7 @@ def taught(rows: Sequence[Row], logits: Array) -> Targets:
     chances = expit(logits).astype(np.float32)
     for columns, _ in CHOICES.values():
         chances[:, columns] = softmax(logits[:, columns], axis=1)
-    shares = np.where([row.corpus == "written" for row in rows], _WRITTEN_SHARE, _GOLD_SHARE)
+    shares = np.where([row.corpus in WRITTEN for row in rows], _WRITTEN_SHARE, _GOLD_SHARE)
     chances[:, BULLYING] = towards_grades(_towards_labels(chances[:, BULLYING], rows, shares), rows)
     urgent = np.array([row.urgent for row in rows], float)
     chances[:, URGENT] += shares * np.nan_to_num(urgent - chances[:, URGENT])
@@ -86,6 +88,7 @@ def relabelled(lessons: Sequence[Row], targets: Targets, rows: Sequence[Row]) ->
             severity=SEVERITIES[severity] if attack > 0.5 else None,
             emotion=row.emotion,
             corpus=row.corpus,
+            public=row.public,
         )
         for row, attack, urgent, category, severity in zip(lessons, *columns, strict=True)
     ] + [row for row in rows if row.text not in known]
