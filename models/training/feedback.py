@@ -130,7 +130,7 @@ def _threshold(posts: Decided, correction: Correction, old: float) -> float:
     logits, boundary = correction.logits(posts), logit(np.clip(old, 1e-4, 1 - 1e-4))
     nearest = np.argsort(np.abs(posts.logits - boundary))[: len(logits) // 4]
     # Where the correction took the old boundary. Posts just under it rise more than those above, so the median is low.
-    lowest = boundary + np.quantile((logits - posts.logits)[nearest], 0.75)
+    lowest = boundary + np.quantile((logits - posts.logits)[nearest], 0.9)
     # Any other post under the boundary was picked by another model, and is no fair witness.
     below = posts.sampled & (logits >= 0) & (logits < lowest)
     if below.sum() >= _FEWEST_BELOW and posts.upheld[below].mean() > 0.5:
