@@ -18,6 +18,7 @@ from models.training.context.plan import Plan, Schedule, Teacher
 from models.training.context.priors import lifted, lifts
 from models.training.context.split import split
 from models.training.context.targets import YES_OR_NO, annotated, taught
+from models.training.stacking import EVERYDAY_SHARE
 
 NOISE = ["today", "with", "some", "very", "river", "table", "green", "walk", "seven", "music"]
 
@@ -112,6 +113,19 @@ def test_polishing_needs_no_teacher_and_keeps_the_word_list(rows, tiny, tmp_path
     for mode in ("fast", "accurate"):
         scores = Detector.load(tmp_path / "second", mode).score([row.text for row in rows]).score
         assert np.mean((scores > 0.5) == [row.attack for row in rows]) > 0.95
+
+
+def test_the_threshold_holds_for_a_whole_stream_whose_kept_posts_are_calm_by_chance(rows, tiny, tmp_path):
+    from models.training.context.recipe import train_cascade
+
+    rude = [Row(f"grobble {word}", group=f"{word} {n}", corpus="bluesky") for word in NOISE for n in range(8)]
+    rows = rows + split(rude, [], seed=1).taught
+    schedule = Schedule(3, 32, 5e-3)
+    plan = Plan((Teacher(tiny, schedule),), 900, 1500, 1, 600, (schedule, schedule), schedule, tiny, tiny)
+    train_cascade(rows, tmp_path / "out", tmp_path / "work", 1, [], plan)
+    stream = [row.text for row in rows if row.corpus == "bluesky"]
+    for mode in ("fast", "accurate"):
+        assert Detector.load(tmp_path / "out", mode).score(stream).flagged.mean() <= EVERYDAY_SHARE
 
 
 def test_no_kept_or_left_out_row_is_taught(rows):

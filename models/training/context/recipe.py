@@ -17,7 +17,7 @@ from models.corpora.written import WRITTEN
 from models.errors import ModelError
 from models.fast.heads import BULLYING, Heads
 from models.fast.stack import head_files, load_heads, read_opinions
-from models.meta import logistic
+from models.meta import Opinions, logistic
 from models.text.folder import Folder
 from models.training.context.drawing import drawn, drilled, revised
 from models.training.context.lessons import lessons
@@ -156,18 +156,27 @@ def _is_tricky(row: Row) -> bool:
 
 
 def _manifest(heads: Heads, files: Mapping[str, bytes], parts: Split, seed: int) -> Manifest:
-    texts = [row.text for row in parts.kept]
     band = pick_band(heads, files, parts.kept)
-    found, fast = opinions(heads, Cascade(heads.folder, files, band), texts), read_opinions(heads, texts)
-    metas = fit_metas(fast, parts.kept) | fit_metas(found, parts.kept)
-    scores = {"accurate": found.probabilities(metas), "fast": fast.probabilities(metas)}
-    thresholds = {mode: pick_threshold(streams(parts.kept, column).values()) for mode, column in scores.items()}
+    cascade = Cascade(heads.folder, files, band)
+
+    def read(rows: Sequence[Row]) -> dict[str, Opinions]:
+        texts = [row.text for row in rows]
+        return {"accurate": opinions(heads, cascade, texts), "fast": read_opinions(heads, texts)}
+
+    kept = read(parts.kept)
+    metas = fit_metas(kept["fast"], parts.kept) | fit_metas(kept["accurate"], parts.kept)
     metrics = {
         f"share of {name} escalated, on kept rows": round(float(np.mean(escalated)), 4)
-        for name, escalated in streams(parts.kept, found.routes[ESCALATED]).items()
+        for name, escalated in streams(parts.kept, kept["accurate"].routes[ESCALATED]).items()
     }
-    for mode, column in scores.items():
-        metrics |= measures(parts.kept, column, thresholds[mode], f"in {mode} mode, on kept rows")
+    # The kept posts can be calm by chance. The taught ones add to the sample, but may only raise the threshold.
+    everyday = [row for row in parts.kept + parts.taught if CORPORA[row.corpus].everyday]
+    thresholds = {}
+    for mode, found in read(everyday).items():
+        scores = kept[mode].probabilities(metas)
+        samples = streams(parts.kept, scores), streams(everyday, found.probabilities(metas))
+        thresholds[mode] = max(pick_threshold(sample.values()) for sample in samples)
+        metrics |= measures(parts.kept, scores, thresholds[mode], f"in {mode} mode, on kept rows")
     return Manifest(
         recipe="default",
         language="en",
