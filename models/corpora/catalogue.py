@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from models.corpora import abuse, emotion, hate, ordinary, written
-from models.corpora.grades import fingerprint, read_aims, read_grades
+from models.corpora.grades import BORDERLINE, fingerprint, read_aims, read_grades
 from models.corpora.reading import table, unescape
 from models.corpora.row import Corpus, Row
 from models.errors import ModelError
@@ -37,6 +37,8 @@ def training_rows(data: Path, exclude: Sequence[Path] = ()) -> list[Row]:
     for key, row in kept.items():
         mark = fingerprint(key)
         row.grade, row.public = grades.get(mark), aims.get(mark)
+        if _is_overruled(row):
+            row.attack = 1.0
     return list(kept.values())
 
 
@@ -58,6 +60,11 @@ def read_corpus(corpus: Corpus, data: Path) -> list[Row]:
 def twin_key(text: str) -> str:
     """Equal for texts that differ only in case, punctuation, spacing, handles and links."""
     return PUNCTUATION.sub("", NOT_WORDING.sub("", unicodedata.normalize("NFKC", text).casefold()))
+
+
+def _is_overruled(row: Row) -> bool:
+    """No model's opinion corrects a tricky corpus, so its "not hate" would teach that other abuse is harmless."""
+    return (row.grade or 0) > BORDERLINE and row.hate is False and CORPORA[row.corpus].tricky
 
 
 def _excluded_texts(paths: Iterable[Path]) -> Iterator[str]:

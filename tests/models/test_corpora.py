@@ -44,6 +44,15 @@ def test_a_grade_reaches_its_post_in_any_spelling_and_leaves_the_label(data, mon
     assert [(row.attack, row.grade) for row in training_rows(data)] == [(1, None), (0, 3), (0, None)]
 
 
+@pytest.mark.parametrize(("grade", "attack"), [(2, 0), (3, 1)])
+def test_not_hate_becomes_an_attack_where_a_post_written_to_fool_models_is_graded_as_one(
+    data, monkeypatch, grade, attack
+):
+    monkeypatch.setattr(catalogue, "read_grades", lambda: {fingerprint(twin_key("Soup again")): grade})
+    soup = training_rows(data)[-1]
+    assert (soup.attack, soup.hate) == (attack, False)
+
+
 def test_the_shipped_grades_hold_fingerprints_and_no_text():
     grades = read_grades()
     assert {len(bytes.fromhex(mark)) for mark in grades} == {len(fingerprint("")) // 2}
