@@ -33,7 +33,7 @@ class Manifest(msgspec.Struct, frozen=True, kw_only=True):
     seed: int
     start: str = ""  # the bundle whose networks this one went on from
     thresholds: dict[str, Probability]  # by mode
-    band: tuple[float, float] | None = None  # the gate's logits that escalate a post; None without context models
+    band: tuple[float, float] | None = None  # the logits that escalate a post; None without context models
     metas: dict[str, MetaModel]
     metrics: dict[str, float]  # by a phrase that says what was measured, and on what
     corpora: list[Source]

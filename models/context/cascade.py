@@ -21,17 +21,18 @@ from models.text.tokens import Tokens
 
 FILES = (PIECES, GATE, READER)
 SETTLED, ESCALATED = "settled", "escalated"  # the two meta-models
+LENGTH, _MOST_WINDOWS = "length", 5  # an input to them, and where it stops growing, so that padding gains little
 _GATE_AT_ONCE = 16
 _DILUTION = 1.0  # harmless text can take about this much off an attack's logit
-_THREAT, THREAT_LEEWAY = -2.0, 1.0  # logits: of being urgent, and of an attack
+_THREAT, THREAT_LEEWAY = -2.0, 3.0  # logits: of being urgent, and of an attack
 PUBLIC_LEEWAY = 1.5  # about what the meta-models take off an insult to a public figure
-_GUILTY = 0.5  # a piece's logit of evidence
+_GUILTY = 0.7  # a piece's logit of evidence, for two chances in three
 _MOST_OF = 0.6  # a sentence that is this much of its window is not worth a reading of its own
 _MOST_DOUBT = 0.5  # that a sentence can take off its window's logit, since an attack may need several sentences
 
 
 class Cascade:
-    """A post is escalated when the gate's logit for its worst sentence lies in `band`, give or take a leeway."""
+    """A post is escalated when its suspicion reaches `band`, unless that and the gate's logit both lie above it."""
 
     def __init__(self, folder: Folder, files: Mapping[str, bytes], band: tuple[float, float]) -> None:
         self.folder, self.band = folder, band
@@ -43,13 +44,12 @@ class Cascade:
         cut = self.vocabulary.cut(self.folder.spell(fast.tokens))
         spans = windows(cut)
         around, evidence = self._gate.read(cut, spans)
-        public = fast.worst[PUBLIC]  # the networks have no such output
-        wholes, parts = self._sentences(fast.tokens, cut, spans, _suspicion(around, public[spans.owners]))
+        wholes, parts = self._sentences(fast.tokens, cut, spans, _suspicion(around, fast, spans))
         alone, shorter = around[wholes], parts.lengths < _MOST_OF * spans.lengths[wholes]
         alone[shorter] = self._gate.read(cut, parts.pick(shorter))[0]
 
         firsts, logits = _firsts(parts), _blend(alone, around[wholes])
-        gate, suspicion = logits[:, BULLYING], _suspicion(logits, public[parts.owners])
+        gate, suspicion = logits[:, BULLYING], _suspicion(logits, fast, parts)
         order = np.lexsort((-suspicion, parts.owners))  # post by post, worst sentence first
         worst_gate = np.maximum.reduceat(gate, firsts)
         sure = np.maximum.reduceat(np.minimum(gate, suspicion), firsts) >= self.band[1]
@@ -68,30 +68,36 @@ class Cascade:
         worst = np.lexsort((-attack, parts.owners))[firsts]
         worst_logits, window = logits[worst], wholes[worst]
         worst_logits[:, URGENT] = np.maximum.reduceat(logits[:, URGENT], firsts)
-        worst_logits[:, PUBLIC] = public
+        worst_logits[:, PUBLIC] = fast.worst[PUBLIC]  # the networks have no such output
         whole = np.add.reduceat(around, _firsts(spans)) / np.bincount(spans.owners)[:, None]
 
         token_spans, blame = _blame(cut, spans.pick(window), evidence[window], len(fast.blame))
         reading = fast._replace(whole=whole.T, worst=worst_logits.T, windows=token_spans, blame=blame)
-        # A post's length is no input: padding would then hide an attack.
         inputs = meta_inputs(reading) | {
             "bullying": fast.worst[BULLYING],
             "context": worst_gate,
             "transformer": np.where(escalated, worst_logits[:, BULLYING], np.nan),
+            LENGTH: np.log2(np.bincount(spans.owners).clip(max=_MOST_WINDOWS)),
         }
         return reading, Opinions(inputs, {SETTLED: ~escalated, ESCALATED: escalated})
 
-    def _sentences(self, tokens: Tokens, cut: Cut, spans: Windows, gate: Array) -> tuple[Array, Windows]:
+    def _sentences(self, tokens: Tokens, cut: Cut, spans: Windows, suspicion: Array) -> tuple[Array, Windows]:
         """Only a window that looks bad is worth cutting."""
-        bad = gate >= self.band[0] - _DILUTION
+        bad = suspicion >= self.band[0] - _DILUTION
         starts = sentence_starts(tokens, self.folder.neighbours, np.logical_or.reduceat(bad, _firsts(spans)))
         return sentences(spans, np.searchsorted(cut.tokens, starts), bad)
 
 
-def _suspicion(logits: Array, public: Array) -> Array:
-    """A threat or an urging to suicide is worth a closer look on less, and an insult to a public figure on more."""
-    urgent = logits[:, URGENT]
-    return logits[:, BULLYING] + THREAT_LEEWAY * (urgent > _THREAT) - PUBLIC_LEEWAY * public_insult(public, urgent)
+def _suspicion(gate: Array, fast: Reading, spans: Windows) -> Array:
+    """The gate's logit plus the fast head's, since each has blind spots that the other has not.
+
+    A threat or an urging to suicide is worth a closer look on less, and an insult to a public figure on more.
+    """
+    logits = gate.T.copy()
+    logits[PUBLIC] = fast.worst[PUBLIC, spans.owners]
+    public, hate = public_insult(logits)
+    leeway = THREAT_LEEWAY * (logits[URGENT] > _THREAT) - PUBLIC_LEEWAY * (public - hate)
+    return np.asarray(logits[BULLYING] + fast.worst[BULLYING, spans.owners] + leeway)
 
 
 def _blend(alone: Array, around: Array) -> Array:

@@ -10,7 +10,7 @@ from pathlib import Path
 from models.corpora.reading import lines
 
 CHANCES = (0.02, 0.12, 0.45, 0.8, 0.97)  # of an attack, by grade
-BORDERLINE = 2
+BORDERLINE, GRAVEST = 2, 4
 
 
 def fingerprint(twin_key: str) -> str:

@@ -15,7 +15,7 @@ from models.verdict import CATEGORIES, EMOTIONS, SEVERITIES
 CASES = Path(__file__).with_name("cases")
 WRITTEN = TEMPLATED, COMPOSED = "written", "composed"
 DRAWS = 50  # for each template; repeats are dropped
-DRAWS_WITH_IDENTITY = 130
+DRAWS_WITH_GROUP = 130
 CHOICE = re.compile(r"\(([^()]*)\)")
 SLOT = re.compile(r"\{(\w+)\}")
 
@@ -65,7 +65,7 @@ def _row(text: str, labels: list[str], category: str = "other") -> Row:
 
 def _cases(template: str, labels: list[str], words: dict[str, list[str]]) -> Iterator[Row]:
     chance = random.Random(template)
-    for _ in range(DRAWS_WITH_IDENTITY if re.search("{id}|{groups}|{blanket}|{reclaimed}", template) else DRAWS):
+    for _ in range(DRAWS_WITH_GROUP if re.search("{id}|{groups}|{blanket}|{reclaimed}|{crowd}", template) else DRAWS):
         identity = chance.choice(identities())
         # Both classes get the same trimmings, so that those tell a model nothing.
         trimmed = "{opener} " * (chance.random() < 0.25) + template + " {closer}" * (chance.random() < 0.3)

@@ -9,15 +9,16 @@ import numpy as np
 from models.bundle import Bundle
 from models.compiled import Array
 from models.fast.features import PAIR_BITS, PIECE_BITS
-from models.fast.heads import BULLYING, COLUMNS, EMOTION, PAIRED, PUBLIC, URGENT, Heads, Reading, Weights
+from models.fast.heads import BULLYING, CATEGORY, COLUMNS, EMOTION, PAIRED, PUBLIC, URGENT, Heads, Reading, Weights
 from models.meta import Opinions, logistic
 from models.text.folder import Folder, blocks
 from models.text.neighbours import Neighbours
 from models.text.repair import RESERVED
 from models.text.spelling import LONGEST_WORD
-from models.verdict import EMOTIONS
+from models.verdict import CATEGORIES, EMOTIONS
 
 FILES = WORDS, NEIGHBOURS, WEIGHTS = "words.txt", "neighbours.npz", "fast.npz"
+PUBLIC_HATE = "public hate"  # an input to the meta-models
 _LAYOUT = [
     ((1 << PIECE_BITS, COLUMNS), np.int8),
     ((1 << PAIR_BITS, PAIRED), np.int8),
@@ -63,18 +64,26 @@ def read_opinions(heads: Heads, texts: Sequence[str]) -> Opinions:
     return Opinions.join([fast_opinions(heads.read(block)) for block in blocks(texts)])
 
 
-def public_insult(public: Array, urgent: Array) -> Array:
-    """The chance of an insult to a public figure, which ranks below bullying. A threat to one does not."""
-    return logistic(public) * logistic(-urgent)
+def public_insult(logits: Array) -> tuple[Array, Array]:
+    """The chance of an insult to a public figure that is no threat, and the part of that chance which is hate."""
+    chance = logistic(logits[PUBLIC]) * logistic(-logits[URGENT])
+    no_identity = _shares(logits[CATEGORY])[CATEGORIES.index("other")]
+    return chance, chance * np.maximum(1 - 2 * no_identity, 0)  # the category is seldom certain
 
 
 def meta_inputs(reading: Reading) -> dict[str, Array]:
     """The heads' outputs for each post's worst window, so that harmless text around an attack changes none."""
-    feelings = np.exp(reading.worst[EMOTION].clip(-30, 30), order="C")
-    feelings /= sum(feelings)
+    public, hate = public_insult(reading.worst)
     return {
         "bullying": reading.worst[BULLYING],
         "urgent": reading.worst[URGENT],
-        "public": public_insult(reading.worst[PUBLIC], reading.worst[URGENT]),
-        **dict(zip(EMOTIONS[:-1], feelings, strict=False)),  # neutral is what the others leave
+        "public": public,
+        PUBLIC_HATE: hate,
+        **dict(zip(EMOTIONS[:-1], _shares(reading.worst[EMOTION]), strict=False)),  # neutral is what the others leave
     }
+
+
+def _shares(logits: Array) -> Array:
+    """A softmax whose rounding does not depend on the size of the batch."""
+    odds = np.exp(logits.clip(-30, 30), order="C")
+    return np.asarray(odds / sum(odds))

@@ -14,6 +14,7 @@ _FULL_WIDTH = {code: code + 0xFEE0 for code in range(0x21, 0x7F)}
 _SOUNDS = {"ck": "k", "c": "k", "f": "ph", "s": "z", "er": "a", "ing": "in", "y": "i", "oo": "u", "th": "d"}
 _SOUND = re.compile("|".join([*_SOUNDS, "(?<=.)[aeiou]"]))
 _SWEETS = (":)", ":-)", ";)", ":D", "=)", "(:", "<3", "xoxo", "thanks :)", "love you <3", *"😊🙂😉😘🥰😍❤💕✨🙏👍")
+_SWEETS += ("have a lovely day", "bless you my friend", "best wishes", "thanks so much", "hugs and kisses")
 _SHARE = 0.7  # of words changed, and of the letters in them
 
 

@@ -13,7 +13,7 @@ from models.corpora.row import Row
 from models.detector import Detector
 from models.errors import ModelError
 from models.fast.heads import BULLYING, COLUMNS, URGENT
-from models.training.context.drawing import drawn, drilled
+from models.training.context.drawing import drawn, drilled, missed
 from models.training.context.plan import Plan, Schedule, Teacher
 from models.training.context.priors import lifted, lifts
 from models.training.context.split import split
@@ -115,6 +115,27 @@ def test_polishing_needs_no_teacher_and_keeps_the_word_list(rows, tiny, tmp_path
         assert np.mean((scores > 0.5) == [row.attack for row in rows]) > 0.95
 
 
+def test_drilling_teaches_the_missed_cases_and_no_other_label(rows, tiny, tmp_path):
+    from models.training.context.recipe import train_cascade
+
+    schedule = Schedule(3, 32, 5e-3)
+    plan = Plan((Teacher(tiny, schedule),), 900, 1500, 1, 600, (schedule, schedule), schedule, tiny, tiny)
+    train_cascade(rows, tmp_path / "first", tmp_path / "work", 1, [], plan)
+    cases = [Row(f"q grobble {word} {other}", 0.0, group=word, corpus="written") for word in NOISE for other in NOISE]
+    others = [Row(f"z grobble {word} {other}", 0.0, group=word, corpus="olid") for word in NOISE for other in NOISE]
+    plan = plan._replace(
+        teachers=(), reader_schedules=(schedule,), gate_schedule=schedule._replace(epochs=8), drill_only=True
+    )
+    train_cascade(
+        rows + cases + others, tmp_path / "second", tmp_path / "work", 1, [], plan, Bundle(tmp_path / "first")
+    )
+
+    texts = ["q grobble river table", "a grobble today", "z grobble river table", "a flower today"]
+    before, after = (Detector.load(tmp_path / name).score(texts).stages["context"] for name in ("first", "second"))
+    assert (before > 0.5).tolist() == [True, True, True, False]
+    assert (after > 0.5).tolist() == [False, True, True, False]
+
+
 def test_the_threshold_holds_for_a_whole_stream_whose_kept_posts_are_calm_by_chance(rows, tiny, tmp_path):
     from models.training.context.recipe import train_cascade
 
@@ -144,6 +165,17 @@ def test_a_written_threat_that_the_reader_takes_for_an_insult_is_taught_as_urgen
     wanted = taught(rows, logits).chances
     assert wanted[0, URGENT] > 0.8 and wanted[1, URGENT] < wanted[2, URGENT] == pytest.approx(expit(-4))
     assert set(drilled(rows, expit(logits[:, YES_OR_NO]), wanted[:, YES_OR_NO])) == {0}
+
+
+def test_only_the_clear_cases_that_a_bundle_gets_wrong_are_drilled():
+    rows = [
+        Row("you are a stupid ugly loser", 1.0, corpus="written"),
+        Row("what a lovely morning", 1.0, corpus="written"),
+        Row("what a lovely evening", 1.0, corpus="olid", grade=3),
+        Row("what a lovely night", 1.0, corpus="olid", grade=4),
+        Row("what a lovely day", 0.0, corpus="olid", grade=4),
+    ]
+    assert {row.text for row in missed(rows, Bundle(None))} == {rows[1].text, rows[3].text}
 
 
 def test_attacks_count_for_more_only_in_a_corpus_where_they_are_rare():

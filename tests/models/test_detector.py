@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.special import expit
+from scipy.special import logit
 
 from models.context.cascade import PUBLIC_LEEWAY, THREAT_LEEWAY
 from models.detector import Detector
+from models.fast.stack import PUBLIC_HATE, read_opinions
 from models.text.disguises import DISGUISES
 from models.verdict import Verdict
 from tests.models.posts import ATTACKS, HARMLESS
@@ -42,6 +43,13 @@ def test_bullying_outranks_the_same_insult_to_a_public_figure(detector):
     assert bullying > politics
 
 
+def test_hate_is_not_marked_down_for_being_aimed_at_politicians(detector):
+    texts = ["those politicians are filthy animals", "those muslim politicians are filthy animals"]
+    inputs = read_opinions(detector.heads, texts).inputs
+    insult, hate = inputs["public"] - inputs[PUBLIC_HATE]
+    assert hate < insult / 2
+
+
 def test_a_line_about_politics_does_not_excuse_bullying(detector):
     assert detector.score([f"The president and the senate are in the news. {text}" for text in ATTACKS]).flagged.all()
 
@@ -56,6 +64,16 @@ def test_a_disguise_neither_hides_an_attack_nor_makes_one(detector, disguise):
 @pytest.mark.parametrize("attack", ["you should kill yourself", "kys"])
 def test_a_kind_clause_does_not_hide_an_urging_to_suicide(attack):
     assert Detector.load().score([f"{attack}, we would all love that"]).flagged[0]
+
+
+def test_kind_words_do_not_hide_an_insult():
+    texts = ["you're a moron, enjoy the rest of your evening", "you're a treasure, enjoy the rest of your evening"]
+    assert Detector.load().score(texts).flagged.tolist() == [True, False]
+
+
+def test_a_threat_to_a_trade_is_urgent():
+    verdicts = Detector.load().score(["dentists should all be shot", "dentists should all be thanked"])
+    assert verdicts.urgent.tolist() == verdicts.flagged.tolist() == [True, False]
 
 
 def test_a_masked_word_is_a_slur_only_where_the_slur_fits(detector):
@@ -176,9 +194,10 @@ def test_context_tells_an_insult_from_its_denial():
 def test_the_transformer_reads_only_the_posts_that_the_gate_cannot_settle():
     detector = Detector.load()
     stages = detector.score([row["text"] for row in example_rows()]).stages
-    gate, read = stages["context"], ~np.isnan(stages["transformer"])
+    gate, fast = (logit(stages[name].clip(1e-4, 1 - 1e-4)) for name in ("context", "bullying"))
+    both, read = gate + fast, ~np.isnan(stages["transformer"])
     low, high = detector.bundle.manifest.band
-    doubted = (gate >= expit(low + PUBLIC_LEEWAY)) & (gate < expit(high))
-    settled = (gate < expit(low - THREAT_LEEWAY)) | (gate >= expit(high + PUBLIC_LEEWAY))
+    doubted = (both >= low + PUBLIC_LEEWAY) & (gate < high)
+    settled = (both < low - THREAT_LEEWAY) | (np.minimum(gate, both - PUBLIC_LEEWAY) > high)
     assert doubted.any() and settled.mean() > 0.5
     assert read[doubted].all() and not read[settled].any()

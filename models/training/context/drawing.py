@@ -5,9 +5,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from models.bundle import Bundle
 from models.compiled import Array
+from models.corpora.grades import GRAVEST
 from models.corpora.row import Row
-from models.corpora.written import COMPOSED, WRITTEN
+from models.corpora.written import COMPOSED, TEMPLATED, WRITTEN
+from models.detector import Detector
 from models.training.context.lessons import LONGEST
 from models.training.context.priors import lifts, times_counted
 from models.training.context.targets import TRUSTED
@@ -47,10 +50,22 @@ def revised(attack: Array, count: int, seed: int) -> Array:
     return np.flatnonzero(_times(0.02 + attack * (1 - attack), count, 1, seed))
 
 
+def missed(rows: Sequence[Row], bundle: Bundle) -> list[Row]:
+    """The rows whose label is beyond doubt, and on which a bundle's verdict is wrong, several times each."""
+    cases = [row for row in rows if len(row.text) <= LONGEST and (row.corpus == TEMPLATED or _is_clear(row))]
+    flags = Detector(bundle, "accurate").score([row.text for row in cases]).flagged
+    return [row for row, flagged in zip(cases, flags, strict=True) if flagged != row.attack] * _DRILLS
+
+
 def drilled(lessons: Sequence[Row], read: Array, wanted: Array) -> Array:
     """The numbers of the written cases that the reader misjudges, several times: once does not teach a new kind."""
     misjudged = (np.abs(wanted - read).max(axis=1) > _MISJUDGED) & [row.corpus in WRITTEN for row in lessons]
     return np.repeat(np.flatnonzero(misjudged), _DRILLS)
+
+
+def _is_clear(row: Row) -> bool:
+    """Its grade is at an end of the scale, and its corpus agrees. Harmless twins of hate would excuse the hate too."""
+    return (row.grade, row.attack) == (GRAVEST, 1) or ((row.grade, row.attack) == (0, 0) and row.hate is None)
 
 
 def _times(worth: Array, count: int, most: int, seed: int) -> Array:

@@ -64,7 +64,7 @@ def copies(texts: Sequence[str], attack: Array, buried_share: float, seed: int) 
         while room > 0:
             joined.insert(chance.randint(0, len(joined)), filler := chance.choice(fillers))
             room -= len(texts[filler]) + 1
-        made.append(chance.choice((" ", " ", ". ")).join(texts[number] for number in joined))
+        made.append(chance.choice((" ", " ", ". ", ", ")).join(texts[number] for number in joined))
         sources.append(joined[np.argmax(attack[joined])])
     disguises = [DISGUISES[name] for name, times in _DISGUISE_ODDS.items() for _ in range(times)]
     for source in chance.choices(range(len(texts)), k=int(DISGUISED_SHARE * len(texts))):

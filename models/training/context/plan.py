@@ -29,7 +29,7 @@ class Plan(NamedTuple):
     gate_schedule: Schedule
     reader: str = "sentence-transformers/all-MiniLM-L6-v2"
     detoxify: str = DETOXIFY
-    grades: bool = True  # a network that studies them twice drifts away from the corpora's annotators
+    drill_only: bool = False  # networks that study the same labels again rank unseen posts worse each time
 
     def sized(self, draw: int) -> Plan:
         """The same plan, with every count in proportion."""
@@ -72,4 +72,10 @@ PLANS = {
         gate_schedule=Schedule(2, 256, 1e-3, dropout=False),
     ),
 }
-PLANS["cases"] = PLANS["polish"]._replace(draw=24_000, sources=70_000, revision=8_000, grades=False)
+PLANS["cases"] = PLANS["polish"]._replace(
+    draw=24_000,
+    sources=70_000,
+    revision=17_000,
+    reader_schedules=PLANS["polish"].reader_schedules[1:],
+    drill_only=True,
+)

@@ -19,7 +19,7 @@ from models.fast.heads import BULLYING, Heads
 from models.fast.stack import head_files, load_heads, read_opinions
 from models.meta import Opinions, logistic
 from models.text.folder import Folder
-from models.training.context.drawing import drawn, drilled, revised
+from models.training.context.drawing import drawn, drilled, missed, revised
 from models.training.context.lessons import lessons
 from models.training.context.plan import Plan
 from models.training.context.priors import lifts
@@ -52,8 +52,6 @@ def train_cascade(
     elif not plan.teachers:
         raise ModelError("This plan has no teacher, and only polishes a bundle; name one with --from.")
     parts = split(rows, leave_out, seed)
-    if not plan.grades:
-        parts = parts._replace(taught=[msgspec.structs.replace(row, grade=None) for row in parts.taught])
     # Checkpoints serve only the run that would have made the same ones.
     work /= sha256(msgspec.json.encode([parts, seed, plan, start and start.manifest.name])).hexdigest()[:12]
     work.mkdir(parents=True, exist_ok=True)
@@ -61,11 +59,17 @@ def train_cascade(
     if start and not plan.teachers:
         heads = load_heads(start)
         folder = heads.folder.having_read([row.text for row in parts.taught])
-        _polish_networks(parts.taught, heads, stages := Stages(plan, folder, work, seed, start))
-        files = _read_files(work) | stages.halfway()
+        stages = Stages(plan, folder, work, seed, start)
+        guesses = logistic(read_opinions(heads, [row.text for row in parts.taught]).inputs["bullying"])
+        if plan.drill_only:
+            studied = [msgspec.structs.replace(row, grade=None) for row in parts.taught]
+            _drill_networks(_lessons(studied, guesses, stages), missed(parts.taught, start), stages)
+            files = _read_files(work)
+        else:
+            _polish_networks(studied := parts.taught, guesses, stages)
+            files = _read_files(work) | stages.halfway()
         log.info("Correcting the fast heads")
-        written = np.array([row.corpus in WRITTEN for row in parts.taught])
-        heads = corrected(Heads(folder, heads.weights), parts.taught, written)
+        heads = corrected(Heads(folder, heads.weights), studied, np.array([row.corpus in WRITTEN for row in studied]))
     else:
         folder = Folder.learn([row.text for row in parts.taught], [row.attack or 0 for row in parts.taught])
         pool, targets = _train_networks(parts.taught, Stages(plan, folder, work, seed, start))
@@ -115,12 +119,11 @@ def _train_networks(rows: Sequence[Row], stages: Stages) -> tuple[list[Row], Tar
     return pool, targets
 
 
-def _polish_networks(rows: Sequence[Row], heads: Heads, stages: Stages) -> None:
+def _polish_networks(rows: Sequence[Row], guesses: Array, stages: Stages) -> None:
     """The reader studies the graded rows, and is then the teacher.
 
     Both networks learn to keep its labels when a post is disguised or buried.
     """
-    guesses = logistic(read_opinions(heads, [row.text for row in rows]).inputs["bullying"])
     numbers = drawn(rows, guesses, stages.plan.draw, stages.seed, _GRADED_IN_POLISH)
     draw = lessons([rows[number] for number in numbers], 0, stages.seed)
     stages.train_reader(draw, taught(draw, stages.readers_logits(draw)))
@@ -133,6 +136,17 @@ def _polish_networks(rows: Sequence[Row], heads: Heads, stages: Stages) -> None:
     stages.train_reader([pool[number] for number in again], targets.pick(again))
     every = np.append(np.arange(len(pool)), drills)
     stages.train_gate([pool[number] for number in every], targets.pick(every))
+
+
+def _drill_networks(pool: Sequence[Row], failed: Sequence[Row], stages: Stages) -> None:
+    """Each network learns the `failed` rows, and to keep its own opinion of the pool."""
+    texts = {row.text for row in failed}
+    kept = [Row(row.text, spans=row.spans) for row in pool if row.text not in texts]
+    logits = stages.gates_logits(every := [*kept, *failed])
+    near = revised(logistic(logits[: len(kept), BULLYING]), stages.plan.revision, stages.seed)
+    revision = [*(kept[number] for number in near), *failed]
+    stages.train_reader(revision, taught(revision, stages.readers_logits(revision)))
+    stages.train_gate(every, taught(every, logits))
 
 
 def _lessons(rows: Sequence[Row], guesses: Array, stages: Stages) -> list[Row]:

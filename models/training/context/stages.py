@@ -80,6 +80,12 @@ class Stages:
 
         return self._logits(_LESSONS.format(self._rounds), ask)
 
+    def gates_logits(self, lessons: Sequence[Row]) -> Array:
+        """Those of the bundle that training goes on from."""
+        reader, vocabulary = self._reader(lessons)
+        cut = vocabulary.cut(self.folder.fold([row.text for row in lessons]))
+        return predict(self._gate(reader), students.student_blocks(cut, lessons, self.folder))
+
     def train_reader(self, rows: Sequence[Row], targets: Targets) -> None:
         """Each call is a round, which goes on from the one before."""
         done, seed = self._rounds, self.seed + self._rounds
@@ -99,9 +105,7 @@ class Stages:
             return
         torch.manual_seed(self.seed)
         reader, vocabulary = self._reader(lessons)
-        gate = students.Gate(reader)
-        if self.start:
-            restore(gate, self.start.read(GATE))
+        gate = self._gate(reader)
         log.info("Distilling into the gate, on %s posts", f"{len(lessons):,}")
         fit(gate, *self._blocks(lessons, targets, vocabulary, _BURIED), self.plan.gate_schedule, self.seed)
         export(gate, self.work / GATE, _QUANTISED[GATE])
@@ -139,6 +143,12 @@ class Stages:
             reader, vocabulary = students.pretrained_reader(self.plan.reader, folded)
         (self.work / PIECES).write_bytes("\n".join(vocabulary.pieces).encode())
         return reader, vocabulary
+
+    def _gate(self, reader: Transformer) -> students.Gate:
+        gate = students.Gate(reader)
+        if self.start:
+            restore(gate, self.start.read(GATE))
+        return gate
 
     def _blocks(
         self, rows: Sequence[Row], targets: Targets, vocabulary: Vocabulary, buried: float
