@@ -29,7 +29,7 @@ class Plan(NamedTuple):
     gate_schedule: Schedule
     reader: str = "sentence-transformers/all-MiniLM-L6-v2"
     detoxify: str = DETOXIFY
-    drill_only: bool = False  # networks that study the same labels again rank unseen posts worse each time
+    drill_only: bool = False  # learn only what the starting bundle gets wrong, and keep its other opinions
 
     def sized(self, draw: int) -> Plan:
         """The same plan, with every count in proportion."""
