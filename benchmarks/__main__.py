@@ -11,7 +11,7 @@ args = parser.parse_args()
 
 data = ["--data", args.data] if args.data else []
 runs = dict.fromkeys(("score", "pipeline", "live", "interfaces"), data)
-runs |= {name: [] for name in ("readers", "queue_scale", "faults")}
+runs |= {name: [] for name in ("readers", "queue_scale", "faults", "composed")}
 if data:
     runs |= dict.fromkeys(("accurate", "identities", "evidence", "urgency"), data)
     runs |= dict.fromkeys(("disguises", "ablation") if args.sets else (), (*data, "--sets", args.sets))

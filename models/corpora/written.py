@@ -39,9 +39,12 @@ def written(_data: Path) -> Iterator[Row]:
 
 
 def composed(_data: Path) -> Iterator[Row]:
-    """A model learns a template's shape along with its label. No two of these share one."""
-    for text, labels in _labelled(sorted(CASES.glob("composed/*.txt"))):
-        yield _row(text, labels)
+    """A model learns a template's shape along with its label, so these are worded one by one."""
+    for path in sorted(CASES.glob("composed/*.txt")):
+        for text, labels in _labelled([path]):
+            row = _row(text, labels)
+            row.test = path.stem == "held-out"
+            yield row
 
 
 def _labelled(names: Iterable[str | Path]) -> Iterator[tuple[str, list[str]]]:

@@ -116,6 +116,13 @@ def test_no_composed_post_comes_twice_or_under_both_labels(tmp_path):
     assert {(row.attack, row.urgent) for row in rows} == {(0, False), (1, False), (1, True)}
 
 
+def test_held_out_composed_posts_are_never_trained_on(monkeypatch, tmp_path):
+    monkeypatch.setattr(catalogue, "CORPORA", {"composed": catalogue.CORPORA["composed"]})
+    held_out = set((written.CASES / "composed/held-out.txt").read_text(encoding="utf-8").splitlines())
+    posts = {row.text for row in written.composed(tmp_path)}
+    assert posts > {row.text for row in catalogue.training_rows(tmp_path)} == posts - held_out
+
+
 def test_written_cases_are_fully_expanded_and_the_same_every_time(tmp_path):
     rows = list(written.written(tmp_path))
     assert rows == list(written.written(tmp_path))
