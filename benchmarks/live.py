@@ -6,7 +6,7 @@ The n-th post counts as arrived when the queue has seen n posts. With `--minutes
 import argparse
 import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +24,7 @@ PARTS = 5  # of the run, each with a row
 def send(sink, texts, rate, size):
     """Return when each post was due, so that a late sender cannot hide a delay."""
     start, due = time.monotonic(), []
-    while group := list(islice(texts, size)):
+    for group in batched(texts, size, strict=False):
         moment = start + len(due) / rate
         time.sleep(max(0, moment - time.monotonic()))
         sink.send([Post(text, str(len(due) + n)) for n, text in enumerate(group)])
@@ -45,7 +45,8 @@ def main():
     parser.add_argument("--record", type=int, default=10, help="posts a record")
     args = parser.parse_args()
     count = int(args.minutes * 60 * args.rate)
-    texts = harness.distinct_texts(harness.everyday_texts(args.data), count)
+    # Made before the clock starts, or the making would count as delay.
+    texts = list(harness.distinct_texts(harness.everyday_texts(args.data), count))
     with system.running() as running, KafkaSink(running.topic(NAME), Stamper(NAME)) as sink:
         worker, desk = running.start(NAME, "worker", one_core=True), running.desk(NAME)
         sink.send([Post("The worker is ready when it has seen this.", "first")])

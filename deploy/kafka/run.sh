@@ -38,7 +38,8 @@ group.initial.rebalance.delay.ms=0
 END
 [ -z "${KAFKA_PROPERTIES:-}" ] || cat "$KAFKA_PROPERTIES" >>"$data/server.properties"
 
-java=(java -Xmx1g -XX:+UseSerialGC -Dorg.slf4j.simpleLogger.defaultLogLevel=warn -cp "$jars/*")
+# The optimising compiler would take half a core from the worker for the first minute of a stream.
+java=(java -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=warn -cp "$jars/*")
 if [ ! -f "$data/log/meta.properties" ]; then
   "${java[@]}" kafka.tools.StorageTool format --cluster-id upstander-local-kafkaA --config "$data/server.properties" >/dev/null
 fi
