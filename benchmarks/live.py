@@ -55,7 +55,7 @@ def main():
             sending, polls = pool.submit(send, sink, texts, args.rate, args.record), [(0, 0, 0)]
             while polls[-1][0] < count and not (sending.done() and sending.exception()):
                 assert worker.poll() is None
-                time.sleep(0.01)  # faster polling would take a quarter of a core from what it measures
+                time.sleep(0.01)  # faster polling would slow what it measures
                 polls.append((desk.stats().seen - 1, time.monotonic(), megabytes(worker)))
     seen, moments, memory = np.array(polls).T
     arrivals = np.searchsorted(seen, np.arange(1, count + 1))

@@ -38,7 +38,7 @@ group.initial.rebalance.delay.ms=0
 END
 [ -z "${KAFKA_PROPERTIES:-}" ] || cat "$KAFKA_PROPERTIES" >>"$data/server.properties"
 
-# The optimising compiler would take half a core from the worker for the first minute of a stream.
+# The optimising compiler would compete with the worker for a core at the start of a stream.
 java=(java -Xmx1g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Dorg.slf4j.simpleLogger.defaultLogLevel=warn -cp "$jars/*")
 if [ ! -f "$data/log/meta.properties" ]; then
   "${java[@]}" kafka.tools.StorageTool format --cluster-id upstander-local-kafkaA --config "$data/server.properties" >/dev/null
