@@ -53,9 +53,11 @@ def _encoder(name: str) -> tuple[Any, Any]:
     import torch
     from transformers import AutoModel, AutoTokenizer, logging
 
+    from models.training.processor import has_bfloat16
+
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    dtype = torch.bfloat16 if torch.ops.mkldnn._is_mkldnn_bf16_supported() else torch.float32
+    dtype = torch.bfloat16 if has_bfloat16() else torch.float32
     try:
         return AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name, dtype=dtype)
     except OSError as error:

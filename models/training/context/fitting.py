@@ -18,11 +18,12 @@ from models.compiled import Array
 from models.fast.heads import BULLYING, COLUMNS
 from models.training.context.plan import Schedule
 from models.training.context.targets import CHOICES, YES_OR_NO, Targets
+from models.training.processor import has_bfloat16
 
 log = logging.getLogger(__name__)
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-_HAS_BFLOAT16 = DEVICE.type == "cuda" or torch.ops.mkldnn._is_mkldnn_bf16_supported()
+_HAS_BFLOAT16 = DEVICE.type == "cuda" or has_bfloat16()
 UNMARKED = -1  # a piece of which nobody said whether it is evidence
 # Fused attention is the faster on a GPU. On a processor its backward pass takes a third of each step.
 ATTENTION = "sdpa" if DEVICE.type == "cuda" else "eager"
