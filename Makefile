@@ -17,8 +17,9 @@ demo: .venv/installed
 	@echo
 	@echo "To review these posts in a browser, run: $(BIN)/upstander serve --queue demo"
 
+# Each process starts its own Kafka, Redis and browser.
 test: .venv/installed-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-test
 	$(BIN)/ruff check .
