@@ -4,5 +4,5 @@ import torch
 
 
 def has_bfloat16() -> bool:
-    """In hardware. Torch also offers it on any processor with AVX-512, where it is emulated at a third of the speed."""
+    """In hardware. Torch emulates it on older processors with AVX-512, at a third of the speed of plain floats."""
     return any(map(torch.cpu.get_capabilities().get, ("avx512_bf16", "bf16")))
