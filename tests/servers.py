@@ -2,10 +2,11 @@
 
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import redis
@@ -50,6 +51,16 @@ class Server:
     def kill(self):
         self.process.kill()
         self.process.wait()
+
+    @contextmanager
+    def frozen(self):
+        """Keeps its connections open, and answers nothing."""
+        self.process.send_signal(signal.SIGSTOP)
+        try:
+            os.waitpid(self.process.pid, os.WUNTRACED)  # its threads can still answer until the last has stopped
+            yield
+        finally:
+            self.process.send_signal(signal.SIGCONT)
 
     def __enter__(self):
         return self.start()

@@ -1,4 +1,3 @@
-import signal
 import uuid
 from contextlib import closing
 
@@ -50,12 +49,7 @@ def test_a_broker_that_stops_answering_holds_the_sender_back_and_then_fails_it(t
     with KafkaSink(topic, Stamper("default"), delivery_seconds=4) as sink:
         sink.send([Post("first", "0")])
         sink.flush()
-        kafka_server.process.send_signal(signal.SIGSTOP)
-        try:
-            taken = 0
-            with pytest.raises(ConnectorError, match="did not confirm"):
-                for taken in range(10 * OPEN_RECORDS):
-                    sink.send([Post("more", str(taken))])
-        finally:
-            kafka_server.process.send_signal(signal.SIGCONT)
-    assert taken <= OPEN_RECORDS
+        with kafka_server.frozen(), pytest.raises(ConnectorError, match="did not confirm"):
+            for taken in range(10 * OPEN_RECORDS):
+                sink.send([Post("more", str(taken))])
+    assert taken == OPEN_RECORDS
