@@ -16,6 +16,7 @@ _MOST_RIVALS = 16
 _STAR, _HASHTAG = b"*#"
 _VOWELS = [*b"aeiou"]
 _CONSONANT_COST = 3.0  # of a mask on one, in a post that is masked throughout
+_UNLIKE_COST = 4.0  # of taking a symbol for a mask, where the letter that it looks like makes a word too
 
 
 class Unmasker:
@@ -27,11 +28,14 @@ class Unmasker:
 
     def mend(self, tokens: Tokens, repaired: Array) -> None:
         """`repair` took the earliest word in the list, which favours rude ones. Its neighbours may overrule that."""
-        table, places = tokens.table, np.zeros_like(repaired)
+        table, places, alike = tokens.table, np.zeros_like(repaired), np.zeros_like(repaired)
         post = tokens.posts.searchsorted(repaired, "right")
         masks = np.zeros_like(tokens.posts)
-        _find_masks(tokens.chars, table, repaired, post, self._chars, self._ends, masks, places)
-        rows, post, places = repaired[places > 0], post[places > 0], places[places > 0]
+        _find_masks(tokens.chars, table, repaired, post, self._chars, self._ends, masks, places, alike)
+        # One symbol in a word may be a mask, though it looks like a letter: "c@nt" is not always "cant".
+        spelled = (places == 0) & (np.bitwise_count(alike) == 1)
+        places = np.where(spelled, alike, places)
+        rows, post, spelled, places = (column[places > 0] for column in (repaired, post, spelled, places))
         if not len(rows):
             return
         before = np.where(rows == tokens.posts[post - 1], EDGE, codes(table[rows - 1, WORD]))
@@ -40,9 +44,10 @@ class Unmasker:
         sizes = np.fromiter(map(len, choices), np.int64, len(choices))
         words, owners = np.fromiter(chain.from_iterable(choices), np.int64), np.repeat(np.arange(len(rows)), sizes)
         # Whoever masks several polite words masks everything, and a mask is then little sign of a rude one.
-        polite = self._ranks[table[rows, WORD]] < 2 * table[rows, WORD]
+        polite = (self._ranks[table[rows, WORD]] < 2 * table[rows, WORD]) & ~spelled
         throughout = np.bincount(post, polite)[post] >= MANY_MASKS
         costs = self._costs(words, places[owners], throughout[owners])
+        costs += _UNLIKE_COST * (spelled[owners] & (words != table[rows[owners], WORD]))
         affinity = self._neighbours.affinity
         costs -= affinity(before[owners], codes(words)) + affinity(codes(words), after[owners])
         best = words[np.lexsort((costs, owners))[sizes.cumsum() - sizes]]
@@ -93,8 +98,10 @@ def _find_masks(
     word_ends: Array,
     masks: Array,
     places: Array,
+    alike: Array,
 ) -> None:
-    """Set a bit for each mask, in those of these rows that are masked letter for letter.
+    """Set a bit for each mask, in those of these rows that are masked letter for letter, and in `alike` for each
+    symbol inside one that looks like its letter.
 
     A symbol that is a mask once in a post is one throughout: after "y@u", "c@nt" need not be "cant". So the first pass
     notes such symbols in `masks`, by the letters that they look like.
@@ -110,3 +117,5 @@ def _find_masks(
                     if hides(chars[at], word_chars[word_ends[word] - end + at]) or looks & masks[posts[number]]:
                         places[number] |= 1 << at - begin
                         masks[posts[number]] |= looks
+                    elif looks and begin < at < end - 1:
+                        alike[number] |= 1 << at - begin

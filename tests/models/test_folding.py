@@ -134,6 +134,9 @@ def test_a_masked_word_is_read_by_its_neighbours_in_its_own_post():
     [
         ("wh@re are you , you wh@re", "where are you , you whore"),
         ("b@tch", "bitch"),
+        ("you c@nt do that , you c@nt", "you cant do that , you cunt"),
+        ("such a l@ser", "such a loser"),
+        ("my l@ser printer", "my laser printer"),
         ("4 fr3sh b@tch of c00kies", "a fresh batch of cookies"),
         ("he got sh0t", "he got shot"),
         ("*pl**d th*s* p*g*s *nt* th* f*ld*r", "upload these pages into the folder"),
@@ -149,7 +152,9 @@ def test_the_rest_of_a_post_tells_what_its_marks_hide(fast, text, folded):
 @given(
     st.lists(
         st.lists(
-            st.sampled_from(["wh*re", "sh#t", "th@re", "#you", "*ls*", "*", "c*nt*", "f**", "_", "up", " ", "are"])
+            st.sampled_from(
+                ["wh*re", "sh#t", "th@re", "c@nt", "#you", "*ls*", "*", "c*nt*", "f**", "_", "up", " ", "are"]
+            )
         ).map("".join)
     )
 )
